@@ -181,6 +181,11 @@ impl<'n> Circuit<'n> {
         self.stages.iter().rposition(Stage::has_kinks).map_or(0, |last| last + 1)
     }
 
+    /// Whether some stage takes maxima.
+    pub fn has_maxima(&self) -> bool {
+        self.stages.iter().any(|stage| matches!(stage.gate, Gate::Max(_)))
+    }
+
     /// The index of the stage of `unit`, which is not an input.
     pub fn stage_index(&self, unit: usize) -> usize {
         self.stages.partition_point(|stage| stage.units.end <= unit)

@@ -1,5 +1,6 @@
 //! Convex pieces of the domain, in either of their two representations.
 
+use crate::chart::Chart;
 use crate::context::Context;
 use crate::polytope::{MOST_DIMENSIONS, Polytopes};
 use crate::programs::Programs;
@@ -45,10 +46,15 @@ pub enum Pieces {
     Programs(Programs),
 }
 
+/// Whether the pieces of a chart are kept as inequalities. `by_programs` forces that.
+pub fn uses_programs(chart: &Chart, by_programs: bool) -> bool {
+    by_programs || chart.dimension() > MOST_DIMENSIONS
+}
+
 impl Pieces {
-    /// A stack that holds the whole domain. `by_programs` forces that representation.
+    /// A stack that holds the whole domain.
     pub fn new(context: &mut Context, by_programs: bool) -> (Self, Piece) {
-        if by_programs || context.chart.dimension() > MOST_DIMENSIONS {
+        if uses_programs(context.chart, by_programs) {
             let (programs, piece) = Programs::new(context);
             (Self::Programs(programs), piece)
         } else {
@@ -152,7 +158,8 @@ impl Pieces {
                 polytopes.for_each_facet(piece, |row| visit(context, row))
             }
             Self::Programs(programs) => {
-                programs.facets(context, piece).into_iter().for_each(|row| visit(context, row))
+                let facets = programs.facets(context, piece, |_, _| true);
+                facets.into_iter().for_each(|row| visit(context, row));
             }
         }
     }

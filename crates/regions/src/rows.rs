@@ -140,6 +140,13 @@ impl Rows {
         &self.blocks[..self.blocks.top()]
     }
 
+    /// The coefficients of a row.
+    #[inline(always)]
+    pub fn coefficients(&self, row: usize) -> impl Iterator<Item = f64> {
+        let block = &self.blocks[row / LANES * self.stride..][1..self.stride];
+        block.iter().map(move |lanes| lanes.0[row % LANES])
+    }
+
     /// Entry 0 is the radius; the coefficients follow.
     #[inline(always)]
     pub fn entry(&self, row: usize, entry: usize) -> f64 {

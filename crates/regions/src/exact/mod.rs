@@ -11,7 +11,7 @@ use creases_exact::{Integer, Number, Rational};
 use rustc_hash::FxHashMap;
 
 pub use self::stages::IntegerStages;
-pub use self::vanishing::vanishes;
+pub use self::vanishing::{are_dependent, vanishes};
 pub use self::vertex::ExactVertex;
 use crate::chart::Chart;
 use crate::rows::Form;

@@ -4,6 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::Pattern;
 use crate::circuit::Circuit;
+use crate::context::Context;
 use crate::rows::Form;
 
 /// Whether `form` is certainly zero wherever the forms in `zeros` are, under `pattern`: it has no
@@ -35,4 +36,42 @@ pub fn vanishes(circuit: &Circuit, pattern: &Pattern, form: Form, zeros: &[Form]
         }
     }
     true
+}
+
+/// Whether the rows of `forms` are certainly linearly dependent on the current piece: they are
+/// combinations of fewer rows, those that they read at some depth of the network.
+pub fn are_dependent(context: &Context, forms: impl ExactSizeIterator<Item = Form>) -> bool {
+    let (circuit, pattern) = (&context.engine.circuit, &context.pattern);
+    let (count, mut span) = (forms.len(), Pattern::new(circuit.units()));
+    let leader = |unit: usize| circuit.twins[unit].map_or(unit, |twin| twin.leader as usize);
+    // The rows that are not those of units: the frame's, then the constant.
+    let (mut others, mut has_constant) = (0, false);
+    for form in forms {
+        match form {
+            Form::Frame(_) if context.is_unbounded() => has_constant = true,
+            Form::Frame(_) => others += 1,
+            Form::Unit(unit) => span.set(leader(unit as usize), true),
+            Form::Lead { winner, rival } => {
+                [winner, rival].into_iter().for_each(|unit| span.set(unit as usize, true));
+            }
+        }
+    }
+    let is_smaller = |span: &Pattern, has_constant| {
+        span.units_on().count() + others + usize::from(has_constant) < count
+    };
+    for stage in circuit.stages.iter().rev() {
+        if is_smaller(&span, has_constant) {
+            return true;
+        }
+        let (members, mut read) = (span.clone(), Pattern::new(circuit.units()));
+        for unit in members.units_on().filter(|unit| stage.units.contains(unit)) {
+            let row = unit - stage.units.start;
+            span.set(unit, false);
+            has_constant |= !stage.map.bias()[row].is_zero();
+            stage.map.row(row).for_each(|(source, _)| read.set(source, true));
+        }
+        let live = read.units_on().filter(|&source| !circuit.is_silent(pattern, source));
+        live.for_each(|source| span.set(leader(source), true));
+    }
+    is_smaller(&span, has_constant)
 }

@@ -7,6 +7,7 @@ mod linear;
 mod pairing;
 mod seed;
 mod subdivide;
+mod tree;
 mod union;
 mod walk;
 
@@ -24,6 +25,7 @@ pub(crate) use self::fingerprint::scattered;
 pub use self::union::UnionTally;
 use crate::builder::Builder;
 use crate::chart::Chart;
+use crate::piece::uses_programs;
 use crate::search::Settings;
 use crate::{Cell, Domain, DomainError, Effort, Engine, Neuron, Pattern};
 
@@ -54,6 +56,26 @@ struct Found {
     edges: Vec<[u32; 2]>,
     complete: bool,
     effort: Effort,
+}
+
+impl Found {
+    /// Adds a cell, and returns its index.
+    #[inline(always)]
+    fn push(&mut self, cell: &Cell) -> u32 {
+        let outputs = cell.engine().circuit.outputs().len();
+        self.fingerprints.push(Fingerprint::of(cell.sweep, cell.first_output, outputs));
+        self.patterns.extend(cell.pattern().0.iter());
+        self.fingerprints.len() as u32 - 1
+    }
+
+    /// Adds what a fork found, and returns the index of its first cell.
+    fn append(&mut self, later: Self) -> u32 {
+        let shift = self.fingerprints.len() as u32;
+        self.edges.extend(later.edges.into_iter().map(|edge| edge.map(|cell| cell + shift)));
+        self.patterns.extend(later.patterns);
+        self.fingerprints.extend(later.fingerprints);
+        shift
+    }
 }
 
 /// The cells of a network on a domain, numbered in the order of their patterns.
@@ -122,7 +144,7 @@ impl Engine<'_> {
             )
         };
         let found = match method {
-            Method::Split => subdivide::subdivide(self, &chart, settings, progress),
+            Method::Split => self.split_graph(&chart, settings, progress),
             Method::Walk => walk(&chart.input_at(&chart.centre()), usize::MAX),
             Method::Around { point, steps } => {
                 domain.check_point(point, self.network().inputs())?;
@@ -130,6 +152,19 @@ impl Engine<'_> {
             }
         };
         Ok(StoredGraph(chart.into(), found.into()).attach(self))
+    }
+
+    fn split_graph(&self, chart: &Chart, settings: Settings, progress: &Progress) -> Found {
+        let by_tree = uses_programs(chart, settings.by_programs) && !self.circuit.has_maxima();
+        let method = if by_tree { tree::subdivide } else { subdivide::subdivide };
+        let found = method(self, chart, settings, progress);
+        let is_alone = !settings.parallel || rayon::current_num_threads() == 1;
+        if found.complete || progress.is_cancelled() || is_alone {
+            return found;
+        }
+        // Past the limit, one thread finds the first cells, which do not depend on the threads' timing.
+        drop(found);
+        method(self, chart, Settings { parallel: false, ..settings }, progress)
     }
 }
 

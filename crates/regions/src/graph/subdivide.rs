@@ -4,7 +4,6 @@ use creases_progress::Progress;
 use itertools::Itertools;
 
 use super::Found;
-use super::fingerprint::Fingerprint;
 use super::pairing::Pairing;
 use crate::chart::Chart;
 use crate::rows::Form;
@@ -65,10 +64,7 @@ impl<'a> Collector<'a> {
 
 impl Visitor for Collector<'_> {
     fn cell(&mut self, cell: &mut Cell) {
-        let index = self.found.fingerprints.len() as u32;
-        let outputs = cell.engine().circuit.outputs().len();
-        self.found.fingerprints.push(Fingerprint::of(cell.sweep, cell.first_output, outputs));
-        self.found.patterns.extend(cell.pattern().0.iter());
+        let index = self.found.push(cell);
         cell.pieces.for_each_facet(cell.context, cell.piece, |context, row| {
             match context.rows.form(row) {
                 Form::Frame(_) => {}
@@ -102,7 +98,7 @@ impl Visitor for Collector<'_> {
     }
 
     fn join(&mut self, later: Self) {
-        let shift = self.found.fingerprints.len() as u32;
+        let shift = self.found.append(later.found);
         let append = |to: &mut Touching, from: Touching| {
             to.iter_mut()
                 .zip(from)
@@ -117,11 +113,6 @@ impl Visitor for Collector<'_> {
                 .for_each(|(pair, from)| append(self.leads.entry(pair).or_default(), from));
         }
         self.is_interrupted |= later.is_interrupted;
-        self.found
-            .edges
-            .extend(later.found.edges.into_iter().map(|edge| edge.map(|cell| cell + shift)));
-        self.found.patterns.extend(later.found.patterns);
-        self.found.fingerprints.extend(later.found.fingerprints);
     }
 }
 
@@ -133,14 +124,5 @@ pub(super) fn subdivide(
 ) -> Found {
     let mut collector = Collector::new(engine, chart, engine.keeps_order_across_walls());
     let tally = engine.subdivide(chart, &mut collector, progress, settings);
-    if !tally.complete
-        && !progress.is_cancelled()
-        && settings.parallel
-        && rayon::current_num_threads() > 1
-    {
-        // Past the limit, one thread finds the first cells, which do not depend on the threads' timing.
-        drop(collector);
-        return subdivide(engine, chart, Settings { parallel: false, ..settings }, progress);
-    }
     Found { complete: tally.complete, effort: tally.effort, ..collector.found }
 }

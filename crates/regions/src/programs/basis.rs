@@ -39,7 +39,6 @@ pub struct Scratch {
     /// The entering quantity in terms of the columns.
     entering: Vec<Lanes>,
     ratios: Vec<Lanes>,
-    pub sum: Vec<f64>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -10,8 +10,10 @@ mod refute;
 
 use creases_exact::Number;
 use fearless_simd::dispatch;
+use smallvec::SmallVec;
 
 use self::basis::{Basis, Outcome, Scratch};
+use self::refute::{Refuter, SLIGHT};
 use crate::chart::{Chart, Frame};
 use crate::context::Context;
 use crate::lanes::{Stack, bits};
@@ -41,13 +43,15 @@ pub struct Programs {
     variables: Variables,
     bases: Stack<Basis>,
     scratch: Scratch,
+    refuter: Refuter,
 }
 
 impl Programs {
     /// The frame of the context's chart.
     pub fn new(context: &mut Context) -> (Self, Piece) {
         let variables = Variables::of(context.chart);
-        let mut programs = Self { variables, bases: Stack::default(), scratch: Scratch::default() };
+        let (bases, scratch, refuter) = Default::default();
+        let mut programs = Self { variables, bases, scratch, refuter };
         programs.bases.grow(1).1[0] = Basis::new(variables.count);
         let dimension = context.chart.dimension();
         let frame = if context.chart.frame == Frame::Simplex {
@@ -153,7 +157,7 @@ impl Programs {
             let named = |(row, positive): (usize, bool)| (context.rows.form(row), positive);
             let tight = basis
                 .multipliers()
-                .filter(|&(.., weight)| weight > 1e-9)
+                .filter(|&(.., weight)| weight > SLIGHT)
                 .map(|(row, scale, _)| named((row, scale > 0.0)));
             let tight: Vec<_> = tight.filter(|(form, _)| !matches!(form, Form::Frame(_))).collect();
             let all: Vec<_> = basis.inequalities().map(named).collect();
@@ -171,21 +175,27 @@ impl Programs {
         match dispatch!(creases_exact::simd_level(), simd => basis.solve(simd, &context.rows, variables.is_cone, &mut self.scratch))
         {
             Outcome::Inside => Some(true),
-            Outcome::NoMargin => {
-                refute::is_empty(basis, &context.rows, variables, &mut self.scratch.sum)
-                    .then_some(false)
-            }
+            Outcome::NoMargin => self.refuter.is_empty(basis, context, variables).then_some(false),
         }
     }
 
     /// The rows of the facets of `piece`: the inequalities whose other side meets all the rest.
-    pub fn facets(&mut self, context: &mut Context, piece: Piece) -> Vec<usize> {
+    /// That of a unit is tried only if the unit and its side are `wanted`.
+    pub fn facets(
+        &mut self,
+        context: &mut Context,
+        piece: Piece,
+        wanted: impl Fn(usize, bool) -> bool,
+    ) -> SmallVec<[usize; 32]> {
         let cell = piece.start as usize;
-        let mut facets: Vec<_> = self.bases[cell].inequalities().collect();
-        facets.retain(|&(row, positive)| {
-            if matches!(context.rows.form(row), Form::Frame(_)) {
-                return false;
-            }
+        let is_wanted = |&(row, positive): &(usize, bool)| match context.rows.form(row) {
+            Form::Frame(_) => false,
+            Form::Unit(unit) => wanted(unit as usize, positive),
+            Form::Lead { .. } => true,
+        };
+        let candidates: SmallVec<[_; 32]> =
+            self.bases[cell].inequalities().filter(is_wanted).collect();
+        let is_facet = |&(row, positive): &(usize, bool)| {
             // A tableau stays dual feasible when a row that it does not rest on changes.
             let mut ancestors =
                 std::iter::successors(Some(cell), |&index| Some(self.bases[index].parent));
@@ -197,7 +207,7 @@ impl Programs {
             let is_facet = self.has_interior(context, index);
             self.unwind(index);
             is_facet
-        });
-        facets.into_iter().map(|(row, _)| row).collect()
+        };
+        candidates.into_iter().filter(is_facet).map(|(row, _)| row).collect()
     }
 }

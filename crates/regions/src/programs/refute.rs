@@ -1,59 +1,107 @@
 //! Proofs that some strict inequalities have no solution.
+//!
+//! Where all the inequalities hold, any positive combination of them is positive. So a piece is
+//! empty if some such combination is negative on the whole cube, or is exactly zero.
 
-use creases_exact::UNIT_ROUNDOFF;
+use creases_exact::{UNIT_ROUNDOFF, float_dot};
 
 use super::Variables;
 use super::basis::Basis;
-use crate::inverse::approximate_inverse;
+use crate::context::Context;
+use crate::exact::are_dependent;
 use crate::lanes::FLOOR;
 use crate::rows::Rows;
 
-/// Whether the basis's multipliers prove that its piece is empty. `sum` is scratch space.
-///
-/// Where all the inequalities hold, any positive combination of them is positive.
-pub fn is_empty(basis: &Basis, rows: &Rows, variables: Variables, sum: &mut Vec<f64>) -> bool {
-    sum.clear();
-    sum.resize(rows.stride - 1, 0.0);
-    // Scaled rows have a 1-norm of about 1, so this bounds the rounding of each one's share.
-    let rounding = (2 * rows.stride + 8) as f64 * UNIT_ROUNDOFF;
-    let mut error = FLOOR;
-    for (row, scale, weight) in basis.multipliers() {
-        sum.iter_mut()
-            .zip(1..)
-            .for_each(|(sum, entry)| *sum += weight * scale * rows.entry(row, entry));
-        error += weight * (scale.abs() * rows.entry(row, 0) + rounding);
+/// A multiplier below this is taken for the rounding of a zero.
+pub const SLIGHT: f64 = 1e-9;
+
+/// Reusable memory for the proofs.
+#[derive(Clone, Debug, Default)]
+pub struct Refuter {
+    /// The combination: rows, each with its scale and its weight.
+    terms: Vec<(usize, f64, f64)>,
+    sum: Vec<f64>,
+    /// Scaled rows, one after another, and the Cholesky factor of their Gram matrix.
+    matrix: Vec<f64>,
+    factor: Vec<f64>,
+}
+
+impl Refuter {
+    /// Whether the basis's multipliers prove that its piece is empty.
+    pub fn is_empty(&mut self, basis: &Basis, context: &Context, variables: Variables) -> bool {
+        let rows = &context.rows;
+        self.terms.clear();
+        self.terms.extend(basis.multipliers().filter(|&(.., weight)| weight > SLIGHT));
+        let reach = self.add_up(rows, variables);
+        let constant = self.sum.get(variables.count).copied().unwrap_or(0.0);
+        if !variables.is_cone && reach < -constant {
+            return true;
+        }
+        let forms = self.terms.iter().map(|&(row, ..)| rows.form(row));
+        let is_dependent = self.terms.len() > variables.count + usize::from(!variables.is_cone)
+            || are_dependent(context, forms);
+        is_dependent && self.cancels(rows, reach + constant.abs())
     }
-    let (linear, constant) = sum.split_at(variables.count);
-    let reach = (linear.iter().map(|entry| entry.abs()).sum::<f64>() + error) * (1.0 + rounding);
-    if variables.is_cone {
-        only_apex(basis, rows, variables.count, reach)
-    } else {
-        reach < -constant[0]
+
+    /// Computes the combination. Returns a bound on the 1-norm of its error and its linear part.
+    fn add_up(&mut self, rows: &Rows, variables: Variables) -> f64 {
+        self.sum.clear();
+        self.sum.resize(rows.stride - 1, 0.0);
+        // Scaled rows have a 1-norm of about 1, so this bounds the rounding of each one's share.
+        let rounding = (2 * rows.stride + 8) as f64 * UNIT_ROUNDOFF;
+        let mut error = FLOOR;
+        for &(row, scale, weight) in &self.terms {
+            let terms = self.sum.iter_mut().zip(rows.coefficients(row));
+            terms.for_each(|(sum, coefficient)| *sum += weight * scale * coefficient);
+            error += weight * (scale.abs() * rows.entry(row, 0) + rounding);
+        }
+        let linear: f64 = self.sum[..variables.count].iter().map(|entry| entry.abs()).sum();
+        (linear + error) * (1.0 + rounding)
+    }
+
+    /// Whether the exact dependency among the rows has positive weights, given that there is one
+    /// and that the combination has a norm of at most `residual`.
+    ///
+    /// Hold the greatest weight fixed. If the other rows have a least singular value σ, they are
+    /// independent, and changing their weights by at most `residual` / σ cancels the combination.
+    fn cancels(&mut self, rows: &Rows, residual: f64) -> bool {
+        self.terms.sort_unstable_by(|a, b| b.2.total_cmp(&a.2));
+        let (Some((_, others)), Some(&(.., least))) = (self.terms.split_first(), self.terms.last())
+        else {
+            return false;
+        };
+        let mut needed = residual / least;
+        self.matrix.clear();
+        for &(row, scale, _) in others {
+            self.matrix.extend(rows.coefficients(row).map(|coefficient| scale * coefficient));
+            needed += scale.abs() * rows.entry(row, 0) + 2.0 * UNIT_ROUNDOFF;
+        }
+        singular_values_exceed(&self.matrix, rows.stride - 1, needed, &mut self.factor)
     }
 }
 
-/// Whether a cone holds only its apex, given that the combination is at most `reach` on the cube.
+/// Whether some rows of length `width` and 1-norm about 1 have no singular value below `least`.
 ///
-/// At a point of the cone with largest coordinate 1, each inequality is then between zero and
-/// `reach` over its weight. If that many independent rows are so small, the point is too.
-fn only_apex(basis: &Basis, rows: &Rows, variables: usize, reach: f64) -> bool {
-    let mut tight: Vec<_> = basis.multipliers().collect();
-    if tight.len() < variables {
-        return false;
+/// They do if their Gram matrix, less `least`² on the diagonal, is positive definite. Forming it
+/// and Cholesky's method, if that runs to its end, together err by at most (width + n + 3) u in
+/// each entry (Higham, Accuracy and Stability of Numerical Algorithms, theorem 10.3), and so by n
+/// times that in the norm.
+fn singular_values_exceed(matrix: &[f64], width: usize, least: f64, factor: &mut Vec<f64>) -> bool {
+    let n = matrix.len() / width;
+    let shift = 2.0 * (least * least + (n * (width + n + 3)) as f64 * UNIT_ROUNDOFF);
+    factor.resize(n * n, 0.0);
+    for (i, row) in matrix.chunks_exact(width).enumerate() {
+        let (above, line) = factor.split_at_mut(i * n);
+        for (j, (other, earlier)) in
+            matrix.chunks_exact(width).zip(above.chunks_exact(n)).enumerate()
+        {
+            line[j] = (float_dot(row, other) - float_dot(&line[..j], &earlier[..j])) / earlier[j];
+        }
+        let square = float_dot(row, row) - shift - float_dot(&line[..i], &line[..i]);
+        if square.is_nan() || square <= 0.0 {
+            return false;
+        }
+        line[i] = square.sqrt();
     }
-    tight.sort_unstable_by(|a, b| b.2.total_cmp(&a.2));
-    tight.truncate(variables);
-    let matrix: Vec<f64> = tight
-        .iter()
-        .flat_map(|&(row, ..)| (1..=variables).map(move |entry| rows.entry(row, entry)))
-        .collect();
-    let sizes: Vec<f64> = tight
-        .iter()
-        .map(|&(row, scale, weight)| reach / (weight * scale.abs()) + rows.entry(row, 0))
-        .collect();
-    let mut inverse = vec![0.0; matrix.len()];
-    let defect = approximate_inverse(variables, &matrix, &mut inverse, &mut vec![0; variables]);
-    let size: f64 =
-        inverse.iter().zip(sizes.iter().cycle()).map(|(entry, size)| entry.abs() * size).sum();
-    size + defect < 0.5
+    true
 }

@@ -74,7 +74,7 @@ impl Shared {
         let (mut point, mut exact) = (vec![0.0; entries.len() - 1], None);
         let is_above = |sample: &u32| {
             place_sample(context.chart, *sample, &mut point);
-            let value: f64 = entries[1..].iter().zip(&point).map(|(a, x)| a * x).sum();
+            let value = creases_exact::float_dot(&entries[1..], &point);
             if value.abs() > entries[0] {
                 return value > 0.0;
             }
