@@ -14,8 +14,15 @@ use crate::rows::Rows;
 /// Violations and pivots below this size are noise.
 const NOISE: f64 = 1e-11;
 
+/// A multiplier below this is taken for the rounding of a zero.
+const SLIGHT: f64 = 1e-9;
+
 /// Above any margin, since rows are scaled to a 1-norm of 1.
 const MARGIN_CAP: f64 = 2.0;
+
+/// A reversed inequality is scaled up by this, so that it asks for hardly any margin. The point then
+/// only has to step over its wall, which takes few pivots.
+const NEAR: f64 = 1024.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Column {
@@ -25,6 +32,15 @@ enum Column {
     Bound(u32),
     /// The excess of a row's inequality.
     Excess(u32),
+}
+
+/// One row of a positive combination.
+#[derive(Clone, Copy, Debug)]
+pub struct Term {
+    pub row: usize,
+    /// What turns the row into an inequality `> 0` of 1-norm 1.
+    pub scale: f64,
+    pub weight: f64,
 }
 
 pub enum Outcome {
@@ -43,7 +59,6 @@ pub struct Scratch {
 
 #[derive(Clone, Debug, Default)]
 pub struct Basis {
-    pub parent: usize,
     /// For each row: zero, or what turns it into an inequality `> 0` of 1-norm 1.
     scales: Vec<Lanes>,
     columns: Vec<Column>,
@@ -54,6 +69,8 @@ pub struct Basis {
     point: Vec<f64>,
     /// Whether the point is proved to be inside.
     is_witness: bool,
+    /// The row that was reversed, and its column if it had one.
+    reversed: Option<(usize, Option<usize>)>,
 }
 
 #[inline(always)]
@@ -78,17 +95,20 @@ impl Basis {
         self.point.fill(1.0);
         self.point[variables] = MARGIN_CAP;
         self.is_witness = false;
+        if let Some((row, _)) = self.reversed.take() {
+            *lane(&mut self.scales, row) /= NEAR;
+        }
     }
 
-    /// Takes the inequalities of one basis and the tableau of another.
+    /// Becomes a copy of a basis in which no row is reversed.
     #[inline(always)]
-    pub fn inherit(&mut self, inequalities: &Self, tableau: &Self, parent: usize) {
-        self.scales.clone_from(&inequalities.scales);
-        self.columns.clone_from(&tableau.columns);
-        self.basic.clone_from(&tableau.basic);
-        self.tableau.clone_from(&tableau.tableau);
-        self.point.clone_from(&tableau.point);
-        (self.parent, self.is_witness) = (parent, false);
+    pub fn inherit(&mut self, parent: &Self) {
+        self.scales.clone_from(&parent.scales);
+        self.columns.clone_from(&parent.columns);
+        self.basic.clone_from(&parent.basic);
+        self.tableau.clone_from(&parent.tableau);
+        self.point.clone_from(&parent.point);
+        (self.is_witness, self.reversed) = (false, None);
     }
 
     /// How many vectors a line of the tableau has.
@@ -102,32 +122,43 @@ impl Basis {
         if self.scales.len() <= row / LANES {
             self.scales.resize(row / LANES + 1, Lanes::default());
         }
-        let size: f64 = (0..rows.stride).map(|entry| rows.entry(row, entry).abs()).sum();
+        let size: f64 =
+            rows.coefficients(row).fold(rows.entry(row, 0), |sum, entry| sum + entry.abs());
         let scale = if size.is_normal() { 1.0 / size } else { 1.0 };
         *lane(&mut self.scales, row) = if positive { scale } else { -scale };
     }
 
+    /// Reverses the inequality of `row`. If it is tight, it stays so: its cost would have the wrong
+    /// sign for an inequality, but an equation's may have either.
+    pub fn reverse(&mut self, row: usize) {
+        *lane(&mut self.scales, row) *= -NEAR;
+        let column = self.columns.iter().position(|&column| column == Column::Excess(row as u32));
+        self.reversed = Some((row, column));
+    }
+
+    #[inline(always)]
+    fn scale(&self, row: usize) -> f64 {
+        self.scales[row / LANES].0[row % LANES]
+    }
+
     /// Each required row, and whether it is to be positive.
     pub fn inequalities(&self) -> impl Iterator<Item = (usize, bool)> {
-        let scales = self.scales.iter().flat_map(|lanes| lanes.0).enumerate();
-        scales.filter(|&(_, scale)| scale != 0.0).map(|(row, scale)| (row, scale > 0.0))
+        let rows = (0..self.scales.len() * LANES).filter(|&row| self.scale(row) != 0.0);
+        rows.map(|row| (row, self.scale(row) > 0.0))
     }
 
-    pub fn rests_on(&self, row: usize) -> bool {
-        self.columns.contains(&Column::Excess(row as u32))
-    }
-
-    /// The rows that hold the margin down, each with its scale and its weight, which is positive.
-    pub fn multipliers(&self) -> impl Iterator<Item = (usize, f64, f64)> {
-        let costs = self.tableau.iter().flat_map(|lanes| lanes.0);
-        self.columns.iter().zip(costs).filter_map(|(column, cost)| match *column {
-            Column::Excess(row) if cost < 0.0 => Some((
-                row as usize,
-                self.scales[row as usize / LANES].0[row as usize % LANES],
-                -cost,
-            )),
-            _ => None,
-        })
+    /// Lists the rows that hold the margin down.
+    pub fn multipliers(&self, terms: &mut Vec<Term>) {
+        terms.clear();
+        for (index, column) in self.columns.iter().enumerate() {
+            let Column::Excess(row) = *column else { continue };
+            let is_reversed = self.reversed.is_some_and(|(reversed, _)| reversed == row as usize);
+            let (row, factor) = (row as usize, if is_reversed { NEAR } else { 1.0 });
+            let weight = -self.tableau[index / LANES].0[index % LANES] * factor;
+            if weight > SLIGHT {
+                terms.push(Term { row, scale: self.scale(row) / factor, weight });
+            }
+        }
     }
 
     /// The side of `row` on which the witness certainly lies.
@@ -138,9 +169,9 @@ impl Basis {
 
     #[inline(always)]
     fn value(&self, rows: &Rows, row: usize) -> f64 {
-        let variables = &self.point[..self.point.len() - 1];
-        let terms = (1..rows.stride).zip(variables.iter().chain(&[1.0]));
-        terms.map(|(entry, coordinate)| rows.entry(row, entry) * coordinate).sum()
+        let variables = self.point.len() - 1;
+        let coordinate = |at: usize| if at < variables { self.point[at] } else { 1.0 };
+        rows.coefficients(row).enumerate().map(|(at, entry)| entry * coordinate(at)).sum()
     }
 
     /// Pivots until the point is inside or the margin is gone.
@@ -157,6 +188,11 @@ impl Basis {
         let hopeless = if is_cone { NOISE } else { -NOISE };
         scratch.entering.resize(self.width(), Lanes::default());
         scratch.ratios.resize(self.width(), Lanes::default());
+        if let Some((row, Some(column))) = self.reversed {
+            self.express(simd, rows, row, &mut scratch.entering);
+            let excess = self.scale(row) * self.value(rows, row) - self.point[margin];
+            self.exchange(simd, column, Column::Excess(row as u32), excess, &mut scratch.entering);
+        }
         for _ in 0..50 + 10 * (margin + self.scales.len() * LANES) {
             if self.point[margin] < hopeless {
                 break;
@@ -236,7 +272,7 @@ impl Basis {
     /// Writes the excess of `row` in terms of the columns.
     #[inline(always)]
     fn express<S: Simd>(&self, simd: S, rows: &Rows, row: usize, entering: &mut [Lanes]) {
-        let scale = self.scales[row / LANES].0[row % LANES];
+        let scale = self.scale(row);
         let block = &rows.all_blocks()[row / LANES * rows.stride..][1..rows.stride];
         let coefficient = |variable: u32| scale * block[variable as usize].0[row % LANES];
         entering.fill(Lanes::default());
@@ -273,8 +309,11 @@ impl Basis {
                     .select(cost.load(simd).abs() / rate, f64x8::splat(simd, f64::INFINITY)),
             );
         }
+        if let Some((_, Some(column))) = self.reversed {
+            *lane(ratios, column) = f64::INFINITY;
+        }
         // A variable that cannot repair the violation on its own just moves to its other bound.
-        let (leaving, rate) = loop {
+        let leaving = loop {
             let Some(cheapest) = least(simd, ratios) else { return false };
             let rate = *lane(entering, cheapest);
             match self.columns[cheapest] {
@@ -287,9 +326,24 @@ impl Basis {
                     }
                     (*lane(entering, cheapest), *lane(ratios, cheapest)) = (-rate, f64::INFINITY);
                 }
-                _ => break (cheapest, rate),
+                _ => break cheapest,
             }
         };
+        self.exchange(simd, leaving, column, value, entering);
+        true
+    }
+
+    /// Puts `column`, which is `value` plus `entering`, in the place of the column `leaving`.
+    #[inline(always)]
+    fn exchange<S: Simd>(
+        &mut self,
+        simd: S,
+        leaving: usize,
+        column: Column,
+        value: f64,
+        entering: &mut [Lanes],
+    ) {
+        let (width, rate) = (self.width(), *lane(entering, leaving));
         if let Column::Bound(variable) = column {
             let line = self
                 .basic
@@ -317,7 +371,6 @@ impl Basis {
                 entry.store(term.load(simd).mul_add(factor, entry.load(simd)));
             }
         }
-        true
     }
 }
 

@@ -13,7 +13,7 @@ use fearless_simd::dispatch;
 use smallvec::SmallVec;
 
 use self::basis::{Basis, Outcome, Scratch};
-use self::refute::{Refuter, SLIGHT};
+use self::refute::Refuter;
 use crate::chart::{Chart, Frame};
 use crate::context::Context;
 use crate::lanes::{Stack, bits};
@@ -130,15 +130,15 @@ impl Programs {
         row: usize,
         positive: bool,
     ) -> Option<Piece> {
-        let index = self.push(piece.start as usize, piece.start as usize);
+        let index = self.push(piece);
         self.bases[index].require(&context.rows, row, positive);
         self.has_interior(context, index).then_some(Piece { start: index as u32, ..piece })
     }
 
-    /// Pushes the inequalities of one basis with the tableau of another.
-    fn push(&mut self, inequalities: usize, tableau: usize) -> usize {
+    /// Pushes a copy of a piece's basis.
+    fn push(&mut self, piece: Piece) -> usize {
         let (old, new) = self.bases.grow(1);
-        new[0].inherit(&old[inequalities], &old[tableau], inequalities);
+        new[0].inherit(&old[piece.start as usize]);
         old.len()
     }
 
@@ -155,10 +155,7 @@ impl Programs {
             context.effort.exact += 1;
             let basis = &self.bases[index];
             let named = |(row, positive): (usize, bool)| (context.rows.form(row), positive);
-            let tight = basis
-                .multipliers()
-                .filter(|&(.., weight)| weight > SLIGHT)
-                .map(|(row, scale, _)| named((row, scale > 0.0)));
+            let tight = self.refuter.terms.iter().map(|term| named((term.row, term.scale > 0.0)));
             let tight: Vec<_> = tight.filter(|(form, _)| !matches!(form, Form::Frame(_))).collect();
             let all: Vec<_> = basis.inequalities().map(named).collect();
             !context.cancel(&tight) && context.point_inside(&all).is_some()
@@ -195,15 +192,9 @@ impl Programs {
         };
         let candidates: SmallVec<[_; 32]> =
             self.bases[cell].inequalities().filter(is_wanted).collect();
-        let is_facet = |&(row, positive): &(usize, bool)| {
-            // A tableau stays dual feasible when a row that it does not rest on changes.
-            let mut ancestors =
-                std::iter::successors(Some(cell), |&index| Some(self.bases[index].parent));
-            let start = ancestors
-                .find(|&index| !self.bases[index].rests_on(row))
-                .expect("the first basis rests on no row");
-            let index = self.push(cell, start);
-            self.bases[index].require(&context.rows, row, !positive);
+        let is_facet = |&(row, _): &(usize, bool)| {
+            let index = self.push(piece);
+            self.bases[index].reverse(row);
             let is_facet = self.has_interior(context, index);
             self.unwind(index);
             is_facet

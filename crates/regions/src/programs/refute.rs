@@ -6,20 +6,17 @@
 use creases_exact::{UNIT_ROUNDOFF, float_dot};
 
 use super::Variables;
-use super::basis::Basis;
+use super::basis::{Basis, Term};
 use crate::context::Context;
 use crate::exact::are_dependent;
 use crate::lanes::FLOOR;
 use crate::rows::Rows;
 
-/// A multiplier below this is taken for the rounding of a zero.
-pub const SLIGHT: f64 = 1e-9;
-
 /// Reusable memory for the proofs.
 #[derive(Clone, Debug, Default)]
 pub struct Refuter {
-    /// The combination: rows, each with its scale and its weight.
-    terms: Vec<(usize, f64, f64)>,
+    /// The combination that was last tried.
+    pub terms: Vec<Term>,
     sum: Vec<f64>,
     /// Scaled rows, one after another, and the Cholesky factor of their Gram matrix.
     matrix: Vec<f64>,
@@ -30,14 +27,13 @@ impl Refuter {
     /// Whether the basis's multipliers prove that its piece is empty.
     pub fn is_empty(&mut self, basis: &Basis, context: &Context, variables: Variables) -> bool {
         let rows = &context.rows;
-        self.terms.clear();
-        self.terms.extend(basis.multipliers().filter(|&(.., weight)| weight > SLIGHT));
+        basis.multipliers(&mut self.terms);
         let reach = self.add_up(rows, variables);
         let constant = self.sum.get(variables.count).copied().unwrap_or(0.0);
         if !variables.is_cone && reach < -constant {
             return true;
         }
-        let forms = self.terms.iter().map(|&(row, ..)| rows.form(row));
+        let forms = self.terms.iter().map(|term| rows.form(term.row));
         let is_dependent = self.terms.len() > variables.count + usize::from(!variables.is_cone)
             || are_dependent(context, forms);
         is_dependent && self.cancels(rows, reach + constant.abs())
@@ -50,7 +46,7 @@ impl Refuter {
         // Scaled rows have a 1-norm of about 1, so this bounds the rounding of each one's share.
         let rounding = (2 * rows.stride + 8) as f64 * UNIT_ROUNDOFF;
         let mut error = FLOOR;
-        for &(row, scale, weight) in &self.terms {
+        for &Term { row, scale, weight } in &self.terms {
             let terms = self.sum.iter_mut().zip(rows.coefficients(row));
             terms.for_each(|(sum, coefficient)| *sum += weight * scale * coefficient);
             error += weight * (scale.abs() * rows.entry(row, 0) + rounding);
@@ -65,14 +61,13 @@ impl Refuter {
     /// Hold the greatest weight fixed. If the other rows have a least singular value σ, they are
     /// independent, and changing their weights by at most `residual` / σ cancels the combination.
     fn cancels(&mut self, rows: &Rows, residual: f64) -> bool {
-        self.terms.sort_unstable_by(|a, b| b.2.total_cmp(&a.2));
-        let (Some((_, others)), Some(&(.., least))) = (self.terms.split_first(), self.terms.last())
-        else {
+        self.terms.sort_unstable_by(|a, b| b.weight.total_cmp(&a.weight));
+        let (Some((_, others)), Some(least)) = (self.terms.split_first(), self.terms.last()) else {
             return false;
         };
-        let mut needed = residual / least;
+        let mut needed = residual / least.weight;
         self.matrix.clear();
-        for &(row, scale, _) in others {
+        for &Term { row, scale, .. } in others {
             self.matrix.extend(rows.coefficients(row).map(|coefficient| scale * coefficient));
             needed += scale.abs() * rows.entry(row, 0) + 2.0 * UNIT_ROUNDOFF;
         }
