@@ -3,9 +3,11 @@
 use smallvec::SmallVec;
 
 use crate::chart::Chart;
+use crate::circuit::Gate;
 use crate::context::Context;
+use crate::graph::scattered;
 use crate::lanes::{LANES, Lanes, bits};
-use crate::piece::{Cut, Piece, Pieces};
+use crate::piece::{Piece, Pieces, Walls};
 use crate::rows::{Form, lead_entry};
 use crate::system::{Front, Marks, Pass, Scope, Sweep, System, range};
 use crate::{Cell, Engine, Pattern};
@@ -14,71 +16,106 @@ use crate::{Cell, Engine, Pattern};
 #[derive(Clone, Copy, Debug)]
 pub struct Inequalities {
     pub forms: [Form; LANES],
+    /// Their block in the system.
+    block: usize,
     /// The lanes that are in use, those among them that repeat an earlier one, and those whose row is to be positive.
     pub used: u8,
     pub twins: u8,
     positive: u8,
+    /// The rows' values at the builder's probe.
+    pub at_probe: Lanes,
+}
+
+/// A piece on the way to a cell.
+#[derive(Clone, Copy)]
+struct Stop {
+    piece: Piece,
+    /// How many blocks of inequalities hold on it.
+    blocks: usize,
+    /// The heights of the stacks of pieces and of rows.
+    tops: ([usize; 3], usize),
 }
 
 /// One thread's workspace for building cells on a chart.
+///
+/// It keeps all the work up to the first unit at which a pattern differs from the one before, so
+/// cells are best built in order.
 pub struct Builder<'a> {
     pub context: Context<'a>,
     system: System<'a>,
     sweep: Sweep,
     marks: Vec<Marks>,
     pieces: Pieces,
-    /// The whole domain, and the heights of the stacks with nothing else on them.
-    whole: (Piece, [usize; 3], usize),
+    /// The whole domain, then its part after each batch of the last cell's inequalities.
+    path: Vec<Stop>,
     /// The inequalities of the last cell, and a block of rows for each eight.
     pub inequalities: Vec<Inequalities>,
     pub rows: Vec<Lanes>,
+    /// A homogeneous point in no special position, whose coordinates add up to less than 1/2.
+    pub probe: Vec<f64>,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(engine: &'a Engine, chart: &'a Chart, by_programs: bool) -> Self {
         let mut context = Context::new(engine, chart);
         let (pieces, piece) = Pieces::new(&mut context, by_programs);
-        let whole = (piece, pieces.top(), context.rows.top());
+        let path = vec![Stop { piece, blocks: 0, tops: (pieces.top(), context.rows.top()) }];
         let system = System::root(&engine.circuit, &engine.wiring, chart, true);
+        let stride = context.rows.stride;
+        let probe = (0..stride - 1).map(|at| scattered(at) / (2 * stride) as f64).collect();
         let (marks, inequalities, rows) = Default::default();
-        Self { context, system, sweep: Sweep::default(), marks, pieces, whole, inequalities, rows }
+        Self {
+            context,
+            system,
+            sweep: Sweep::default(),
+            marks,
+            pieces,
+            path,
+            inequalities,
+            rows,
+            probe,
+        }
     }
 
     /// The piece of `pattern`, which has one. Cuts come in the network's order, so each wall
     /// belongs to the first neuron that flips across it.
     pub fn build(&mut self, pattern: &Pattern) -> Piece {
         self.list_inequalities(pattern);
-        let (stride, (whole, pieces, rows)) = (self.context.rows.stride, self.whole);
-        self.pieces.unwind(pieces);
-        self.context.rows.unwind(rows);
-        let mut piece = self.pieces.renew(&mut self.context, whole);
-        let mut suspects = Vec::with_capacity(2 * LANES);
-        for index in 0..self.inequalities.len() {
-            let Inequalities { used, twins, positive, .. } = self.inequalities[index];
-            let (low, high) = range(
-                &self.rows[index * stride..][..stride],
-                self.pieces.hull(self.context.is_unbounded()),
-            );
-            let holds = |lane: usize| {
-                if positive >> lane & 1 == 1 { low.0[lane] > 0.0 } else { high.0[lane] < 0.0 }
-            };
-            suspects
-                .extend(bits(used & !twins).filter(|&lane| !holds(lane)).map(|lane| (index, lane)));
-            if suspects.len() >= LANES / 2
-                || (index + 1 == self.inequalities.len() && !suspects.is_empty())
-            {
-                piece = self.cut_by(piece, &suspects);
-                suspects.clear();
+        let Stop { mut piece, mut blocks, tops } = self.path[self.path.len() - 1];
+        self.pieces.unwind(tops.0);
+        self.context.rows.unwind(tops.1);
+        while blocks < self.inequalities.len() {
+            piece = self.pieces.renew(&mut self.context, piece);
+            let mut suspects = SmallVec::<[_; 2 * LANES]>::new();
+            while blocks < self.inequalities.len() && suspects.len() < LANES / 2 {
+                suspects.extend(bits(self.may_fail(blocks)).map(|lane| (blocks, lane)));
+                blocks += 1;
             }
+            piece = self.cut_by(piece, &suspects);
+            self.path.push(Stop {
+                piece,
+                blocks,
+                tops: (self.pieces.top(), self.context.rows.top()),
+            });
         }
         piece
     }
 
+    /// The inequalities of a block that bounds do not show to hold on the piece that was last renewed.
+    fn may_fail(&self, block: usize) -> u8 {
+        let Inequalities { used, twins, positive, .. } = self.inequalities[block];
+        let (stride, hull) =
+            (self.context.rows.stride, self.pieces.hull(self.context.is_unbounded()));
+        let (low, high) = range(&self.rows[block * stride..][..stride], hull);
+        let holds = |lane: usize| {
+            if positive >> lane & 1 == 1 { low.0[lane] > 0.0 } else { high.0[lane] < 0.0 }
+        };
+        (0..LANES).fold(used & !twins, |lanes, lane| lanes & !(u8::from(holds(lane)) << lane))
+    }
+
     /// The rows of the walls of the piece that was last built, without the domain's, in order.
-    pub fn walls(&mut self, piece: Piece) -> SmallVec<[usize; 16]> {
-        let mut walls = SmallVec::new();
-        self.pieces.for_each_facet(&mut self.context, piece, |_, row| walls.push(row));
-        walls.retain(|row| !matches!(self.context.rows.form(*row), Form::Frame(_)));
+    pub fn walls(&mut self, piece: Piece) -> Walls {
+        let mut walls = self.pieces.walls(&mut self.context, piece, |_, _| true);
         walls.sort_unstable();
         walls
     }
@@ -98,11 +135,16 @@ impl<'a> Builder<'a> {
 
     /// Computes every row under `pattern`, without building the cell.
     pub fn list_inequalities(&mut self, pattern: &Pattern) {
+        let resume = (!self.marks.is_empty()).then(|| self.first_changed_block(pattern));
+        let (blocks, first) = (self.system.blocks(), resume.unwrap_or(0));
+        if first == blocks.len() {
+            return;
+        }
         self.context.pattern.clone_from(pattern);
-        let blocks = self.system.blocks();
-        self.marks.clear();
-        self.marks
-            .extend(blocks.iter().map(|block| Marks { open: 0, on: block.lanes_on(pattern) }));
+        self.marks.truncate(first);
+        self.marks.extend(
+            blocks[first..].iter().map(|block| Marks { open: 0, on: block.lanes_on(pattern) }),
+        );
         let circuit = &self.context.engine.circuit;
         let (marks, hull) = (&mut self.marks, self.pieces.hull(false));
         let pass = Pass {
@@ -113,16 +155,21 @@ impl<'a> Builder<'a> {
             hull,
             front: Front::default(),
         };
-        self.sweep.run(&self.system, Scope { resume: None, bounds_outputs: false }, pass);
-        self.inequalities.clear();
-        self.rows.clear();
-        for (index, block) in blocks.iter().enumerate().filter(|(_, block)| block.marks.open != 0) {
+        self.sweep.run(&self.system, Scope { resume, bounds_outputs: false }, pass);
+        let kept = self.inequalities.partition_point(|these| these.block < first);
+        self.inequalities.truncate(kept);
+        self.rows.truncate(kept * self.context.rows.stride);
+        self.path.truncate(self.path.partition_point(|stop| stop.blocks <= kept));
+        let later = blocks.iter().enumerate().skip(first);
+        for (index, block) in later.filter(|(_, block)| block.marks.open != 0) {
             let (forms, start) = (block.units.map(Form::Unit), self.rows.len());
             let mut these = Inequalities {
                 forms,
+                block: index,
                 used: block.marks.open,
                 twins: block.twins,
                 positive: self.marks[index].on,
+                at_probe: Lanes::default(),
             };
             self.rows.extend_from_slice(self.sweep.block(index * LANES));
             if block.is_max {
@@ -144,8 +191,23 @@ impl<'a> Builder<'a> {
                     }
                 }
             }
+            for (coefficients, x) in self.rows[start + 1..].iter().zip(&self.probe) {
+                these.at_probe.0 =
+                    std::array::from_fn(|lane| these.at_probe.0[lane] + coefficients.0[lane] * x);
+            }
             self.inequalities.push(these);
         }
+    }
+
+    /// The first block whose inequalities under `pattern` are not those of the last one.
+    fn first_changed_block(&self, pattern: &Pattern) -> usize {
+        let (engine, changed) =
+            (self.context.engine, self.context.pattern.differences(pattern).next());
+        changed.map_or(self.system.blocks().len(), |unit| {
+            let stage = engine.circuit.stage_of(unit);
+            let unit = if let Gate::Max(_) = stage.gate { stage.group(unit).1.start } else { unit };
+            engine.wiring.slots[unit] as usize / LANES
+        })
     }
 
     /// The outputs' rows under the last pattern.
@@ -155,23 +217,18 @@ impl<'a> Builder<'a> {
 
     /// The part of `piece` on which some inequalities hold, each given by its block and lane.
     fn cut_by(&mut self, piece: Piece, inequalities: &[(usize, usize)]) -> Piece {
+        if inequalities.is_empty() {
+            return piece;
+        }
         let (batch, stride) =
             (self.context.rows.push(inequalities.len()), self.context.rows.stride);
-        for (row, &(index, lane)) in (batch.first..).zip(inequalities) {
-            self.context.rows.set(row, self.inequalities[index].forms[lane], |entry| {
-                self.rows[index * stride + entry].0[lane]
-            });
-        }
-        let mut piece = self.pieces.load(&mut self.context, piece, batch, batch.all());
+        let mut positive = 0;
         for (place, &(index, lane)) in inequalities.iter().enumerate() {
-            let later = batch.all() & (!1 << place) & piece.above & piece.below;
-            if piece.above & piece.below & (1 << place) != 0
-                && let Cut::Parts(parts) =
-                    self.pieces.cut(&mut self.context, piece, batch, place, later)
-            {
-                piece = parts[usize::from(self.inequalities[index].positive >> lane & 1)];
-            }
+            let these = &self.inequalities[index];
+            let entry = |entry: usize| self.rows[index * stride + entry].0[lane];
+            self.context.rows.set(batch.first + place, these.forms[lane], entry);
+            positive |= u32::from(these.positive >> lane & 1) << place;
         }
-        self.pieces.renew(&mut self.context, piece)
+        self.pieces.clip(&mut self.context, piece, batch, positive)
     }
 }

@@ -53,11 +53,6 @@ impl Stage<'_> {
         }
     }
 
-    /// Whether `unit` gives zero when it is off.
-    pub fn blocks(&self, unit: usize) -> bool {
-        self.has_kinks() && self.leak(unit).is_none()
-    }
-
     /// The index and the units of the maximum in which `unit` competes.
     pub fn group(&self, unit: usize) -> (usize, Range<usize>) {
         let index = self.group_of[unit - self.units.start];
@@ -78,6 +73,8 @@ pub struct Circuit<'n> {
     pub stages: Vec<Stage<'n>>,
     /// For each unit, an earlier one of its stage with the same kink.
     pub twins: Vec<Option<Twin>>,
+    /// The units that give zero when they are off.
+    pub blocking: Pattern,
     /// Whether no kink depends on a bias.
     pub is_homogeneous: bool,
 }
@@ -85,8 +82,13 @@ pub struct Circuit<'n> {
 impl<'n> Circuit<'n> {
     pub fn new(network: &'n Network) -> Self {
         let inputs = network.inputs();
-        let mut circuit =
-            Self { inputs, stages: Vec::new(), twins: vec![None; inputs], is_homogeneous: true };
+        let mut circuit = Self {
+            inputs,
+            stages: Vec::new(),
+            twins: vec![None; inputs],
+            blocking: Pattern::new(0),
+            is_homogeneous: true,
+        };
         let mut unit_of_value: Vec<usize> = (0..inputs).collect();
         for (index, layer) in network.layers().iter().enumerate() {
             circuit.lower(index, layer, &unit_of_value);
@@ -95,6 +97,11 @@ impl<'n> Circuit<'n> {
         if circuit.stages.last().is_some_and(Stage::has_kinks) {
             let copies = circuit.outputs().map(|unit| (vec![(unit, Number::ONE)], Number::ZERO));
             circuit.push(affine(copies), Gate::Linear, network.layers().len() - 1);
+        }
+        circuit.blocking = Pattern::new(circuit.units());
+        for stage in circuit.stages.iter().filter(|stage| stage.has_kinks()) {
+            let blocking = stage.units.clone().filter(|&unit| stage.leak(unit).is_none());
+            blocking.for_each(|unit| circuit.blocking.set(unit, true));
         }
         let kinked = &circuit.stages[..circuit.kinked_stages()];
         circuit.is_homogeneous =
@@ -191,9 +198,16 @@ impl<'n> Circuit<'n> {
         self.stages.partition_point(|stage| stage.units.end <= unit)
     }
 
+    /// The first unit whose row is a multiple of that of `unit`.
+    #[inline(always)]
+    pub fn leader(&self, unit: usize) -> usize {
+        self.twins[unit].map_or(unit, |twin| twin.leader as usize)
+    }
+
     /// Whether `unit` gives zero under `pattern`, by being off.
+    #[inline(always)]
     pub fn is_silent(&self, pattern: &Pattern, unit: usize) -> bool {
-        unit >= self.inputs && !pattern.is_on(unit) && self.stage_of(unit).blocks(unit)
+        self.blocking.is_on(unit) && !pattern.is_on(unit)
     }
 
     /// The stage of `unit`, which is not an input.

@@ -3,6 +3,7 @@
 use creases_exact::{FineBall, Number};
 
 use crate::chart::{Chart, Frame};
+use crate::dependence::{Seats, Span};
 use crate::exact::Oracle;
 use crate::lanes::{CEILING, FLOOR};
 use crate::rows::{Form, Rows};
@@ -38,6 +39,7 @@ pub struct Context<'a> {
     /// Right for the units that are settled; arbitrary for the others.
     pub pattern: Pattern,
     fine: FineRows,
+    seats: Seats,
     pub oracle: Oracle<'a>,
     /// Whether the zero input, where every kink meets, is left out of hulls and known to give zeros.
     pub skips_apex: bool,
@@ -52,6 +54,7 @@ impl<'a> Context<'a> {
             rows: Rows::new(chart.dimension()),
             pattern: Pattern::new(engine.circuit.units()),
             fine: FineRows::default(),
+            seats: Seats::default(),
             oracle: Oracle::new(engine, chart),
             skips_apex: chart.central,
             effort: Effort::default(),
@@ -71,6 +74,12 @@ impl<'a> Context<'a> {
     /// Whether a wall's form is negative on the current piece.
     pub fn is_negative(&self, form: Form) -> bool {
         matches!(form, Form::Unit(unit) if !self.pattern.is_on(unit as usize))
+    }
+
+    /// An empty span of rows on the current piece, or without `constants` of their linear parts.
+    /// The rows come with it, to be read meanwhile.
+    pub fn span(&mut self, constants: bool) -> (Span<'_>, &Rows) {
+        (self.seats.span(self.engine, &self.pattern, constants), &self.rows)
     }
 
     /// The coefficients of a form in twice the precision, unless the network's numbers are too extreme.

@@ -25,7 +25,7 @@ impl Engine<'_> {
         max_cells: Option<u64>,
         progress: &Progress,
     ) -> Result<Tally, DomainError> {
-        let settings = Settings { max_cells: max_cells.unwrap_or(u64::MAX), ..Settings::default() };
+        let settings = Settings::for_patterns(max_cells);
         Ok(self.subdivide(&Chart::new(self, domain)?, &mut Counter, progress, settings))
     }
 }

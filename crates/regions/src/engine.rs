@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use creases_network::{Activation, Network};
 
 use crate::circuit::{Circuit, Gate};
+use crate::dependence::Sources;
 use crate::exact::IntegerStages;
 use crate::lanes::Lanes;
 use crate::system::{Wiring, weight_tails};
@@ -32,6 +33,7 @@ pub struct Engine<'n> {
     weight_tails: OnceLock<Option<Vec<Lanes>>>,
     integers: OnceLock<IntegerStages>,
     essential_inputs: OnceLock<Vec<usize>>,
+    sources: OnceLock<Sources>,
 }
 
 impl<'n> Engine<'n> {
@@ -46,6 +48,7 @@ impl<'n> Engine<'n> {
             weight_tails: OnceLock::new(),
             integers: OnceLock::new(),
             essential_inputs: OnceLock::new(),
+            sources: OnceLock::new(),
         }
     }
 
@@ -67,6 +70,10 @@ impl<'n> Engine<'n> {
 
     pub(crate) fn integers(&self) -> &IntegerStages {
         self.integers.get_or_init(|| IntegerStages::new(&self.circuit))
+    }
+
+    pub(crate) fn sources(&self) -> &Sources {
+        self.sources.get_or_init(|| Sources::new(&self.circuit))
     }
 
     pub(crate) fn essential_inputs(&self) -> &[usize] {

@@ -23,6 +23,7 @@ mod chart;
 mod circuit;
 mod context;
 mod count;
+mod dependence;
 mod describe;
 mod domain;
 mod engine;

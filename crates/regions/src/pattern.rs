@@ -28,12 +28,6 @@ impl Pattern {
         *word = *word & !(1 << (unit % 64)) | u64::from(on) << (unit % 64);
     }
 
-    /// The units that are on, in order.
-    pub(crate) fn units_on(&self) -> impl Iterator<Item = usize> {
-        let words = self.0.iter().enumerate();
-        words.flat_map(|(word, &on)| crate::lanes::bits(on).map(move |bit| word * 64 + bit))
-    }
-
     /// The units that are on in one pattern and off in the other, in order.
     pub(crate) fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = usize> + 'a {
         differences(&self.0, &other.0)

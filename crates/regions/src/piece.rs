@@ -4,8 +4,11 @@ use crate::chart::Chart;
 use crate::context::Context;
 use crate::polytope::{MOST_DIMENSIONS, Polytopes};
 use crate::programs::Programs;
-use crate::rows::Batch;
+use crate::rows::{Batch, Form};
 use crate::system::Hull;
+
+/// The rows of some facets of a piece.
+pub type Walls = smallvec::SmallVec<[usize; 32]>;
 
 /// A handle to a piece in a [`Pieces`] stack.
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,13 +58,27 @@ impl Pieces {
     /// A stack that holds the whole domain.
     pub fn new(context: &mut Context, by_programs: bool) -> (Self, Piece) {
         if uses_programs(context.chart, by_programs) {
-            let (programs, piece) = Programs::new(context);
+            let (programs, piece) = Programs::new(context, &[]);
             (Self::Programs(programs), piece)
         } else {
             context.rows.push_frame(context.chart);
             let (polytopes, piece) = Polytopes::new(context.chart);
             (Self::Polytopes(polytopes), piece)
         }
+    }
+
+    /// A stack that holds only `piece`, by its inequalities.
+    pub fn to_programs(&mut self, context: &mut Context, piece: Piece) -> (Self, Piece) {
+        let walls = self.walls(context, piece, |_, _| true);
+        let (programs, piece) = Programs::new(context, &walls);
+        (Self::Programs(programs), piece)
+    }
+
+    /// Whether the piece that was last loaded runs to infinity in a direction that some rows do not
+    /// see. Most signs at its far corners then take the slow path.
+    #[inline(always)]
+    pub fn has_blind_direction(&self) -> bool {
+        matches!(self, Self::Polytopes(polytopes) if polytopes.has_met_level_row)
     }
 
     /// The height of the stack, for [`Self::unwind`].
@@ -145,6 +162,34 @@ impl Pieces {
         }
     }
 
+    /// The part of `piece` on which the rows of `batch` that are in `positive` are so and the
+    /// others negative or zero throughout. There must be one.
+    pub fn clip(
+        &mut self,
+        context: &mut Context,
+        piece: Piece,
+        batch: Batch,
+        positive: u32,
+    ) -> Piece {
+        let is_positive = |lane: usize| positive >> lane & 1 == 1;
+        match self {
+            Self::Polytopes(polytopes) => {
+                let loaded = polytopes.load(context, piece, batch, batch.all());
+                (0..batch.count).fold(loaded, |piece, lane| {
+                    let crossing = batch.all() & piece.above & piece.below;
+                    if crossing >> lane & 1 == 0 {
+                        return piece;
+                    }
+                    let parts = polytopes.cut(context, piece, batch, lane, crossing & (!1 << lane));
+                    parts[usize::from(is_positive(lane))]
+                })
+            }
+            Self::Programs(programs) => (0..batch.count).fold(piece, |piece, lane| {
+                programs.clip(context, piece, batch.first + lane, is_positive(lane))
+            }),
+        }
+    }
+
     /// Calls `visit` once with the row of each facet. Programs leave out those of the domain.
     #[inline(always)]
     pub fn for_each_facet(
@@ -157,10 +202,39 @@ impl Pieces {
             Self::Polytopes(polytopes) => {
                 polytopes.for_each_facet(piece, |row| visit(context, row))
             }
-            Self::Programs(programs) => {
-                let facets = programs.facets(context, piece, |_, _| true);
-                facets.into_iter().for_each(|row| visit(context, row));
+            Self::Programs(_) => {
+                let walls = self.walls(context, piece, |_, _| true);
+                walls.into_iter().for_each(|row| visit(context, row));
             }
         }
+    }
+
+    /// The rows of the facets, without the domain's. That of a unit is left out unless the unit and
+    /// its side are `wanted`.
+    #[inline(always)]
+    pub fn walls(
+        &mut self,
+        context: &mut Context,
+        piece: Piece,
+        wanted: impl Fn(usize, bool) -> bool,
+    ) -> Walls {
+        let is_wanted = |context: &Context, row: usize| match context.rows.form(row) {
+            Form::Frame(_) => false,
+            Form::Unit(unit) => wanted(unit as usize, context.pattern.is_on(unit as usize)),
+            Form::Lead { .. } => true,
+        };
+        let mut walls = Walls::new();
+        match self {
+            Self::Polytopes(polytopes) => polytopes.for_each_facet(piece, |row| {
+                if is_wanted(context, row) {
+                    walls.push(row);
+                }
+            }),
+            Self::Programs(programs) => {
+                walls.extend(programs.inequalities(piece).filter(|&row| is_wanted(context, row)));
+                walls.retain(|row| programs.is_facet(context, piece, *row));
+            }
+        }
+        walls
     }
 }

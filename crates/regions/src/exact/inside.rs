@@ -3,7 +3,6 @@
 use creases_exact::{Ball, HalfSpace, Integer, Number, Rational, Vectors, null_space};
 use itertools::Itertools;
 
-use super::vanishes;
 use crate::chart::Frame;
 use crate::context::Context;
 use crate::rows::Form;
@@ -21,7 +20,7 @@ impl Context<'_> {
         for (form, positive) in frame
             .chain(inequalities.iter().copied().filter(|(form, _)| !matches!(form, Form::Frame(_))))
         {
-            if vanishes(&self.engine.circuit, &self.pattern, form, &[]) {
+            if self.span(true).0.contains(form) {
                 return None;
             }
             let row = self.oracle.row(&self.pattern, form);

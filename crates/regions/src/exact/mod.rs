@@ -2,7 +2,6 @@
 
 mod inside;
 mod stages;
-mod vanishing;
 mod vertex;
 
 use std::sync::Arc;
@@ -11,7 +10,6 @@ use creases_exact::{Integer, Number, Rational};
 use rustc_hash::FxHashMap;
 
 pub use self::stages::IntegerStages;
-pub use self::vanishing::{are_dependent, vanishes};
 pub use self::vertex::ExactVertex;
 use crate::chart::Chart;
 use crate::rows::Form;

@@ -6,14 +6,13 @@
 use std::sync::Arc;
 
 use creases_exact::Integer;
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f64x8};
 use smallvec::SmallVec;
 
-use super::fingerprint::scattered;
 use crate::builder::Builder;
 use crate::exact::is_multiple;
-use crate::lanes::{LANES, bits};
+use crate::lanes::bits;
 use crate::rows::Form;
 use crate::{Cell, Pattern};
 
@@ -61,26 +60,24 @@ impl<'a> Builder<'a> {
     /// The forms that may be zero on the whole wall: those that may be zero at one scattered point of it.
     fn suspects(&self, wall: usize) -> SmallVec<[Form; 4]> {
         let (rows, stride) = (&self.context.rows, self.context.rows.stride);
-        let row = |coordinate: usize| rows.entry(wall, 1 + coordinate);
-        let value =
-            |point: &[f64]| point.iter().enumerate().map(|(at, x)| row(at) * x).sum::<f64>();
-        let pivot = (1..stride - 1)
-            .fold(0, |best, at| if row(at).abs() > row(best).abs() { at } else { best });
-        let mut point: SmallVec<[f64; LANES]> =
-            (0..stride - 1).map(|at| scattered(at) / (2 * stride) as f64).collect();
-        point[pivot] -= value(&point) / row(pivot);
-        // No coordinate is above 1/2, and moving the pivot's by `error` reaches the true wall.
-        let error = 2.0 * (value(&point).abs() + rows.entry(wall, 0)) / row(pivot).abs();
-        let error = if error < 0.25 { error } else { f64::INFINITY };
+        let (mut value, mut pivot, mut slope) = (0.0, 0, 0.0_f64);
+        for (at, (entry, x)) in rows.coefficients(wall).zip(&self.probe).enumerate() {
+            value += entry * x;
+            (pivot, slope) = if entry.abs() > slope.abs() { (at, entry) } else { (pivot, slope) };
+        }
+        // Moving the probe's pivot by `step`, which is at most 1/2, and then by up to `error`
+        // reaches the true wall. The radius also pays for the rounding of `step`.
+        let (step, error) = (-value / slope, 2.0 * rows.entry(wall, 0) / slope.abs());
+        let error = if error < 0.125 { error } else { f64::INFINITY };
         let mut suspects = SmallVec::new();
+        let blocks = self.inequalities.iter().zip(self.rows.chunks_exact(stride));
         dispatch!(creases_exact::simd_level(), simd => {
-            for (inequalities, block) in self.inequalities.iter().zip(self.rows.chunks_exact(stride)) {
-                let mut value = f64x8::splat(simd, 0.0);
-                for (coefficient, &x) in block[1..].iter().zip(&point) {
-                    value = coefficient.load(simd).mul_add(x, value);
-                }
-                let slack = block[1 + pivot].load(simd).abs().mul_add(error, block[0].load(simd));
-                for lane in bits(inequalities.used & !(value.abs().simd_gt(slack).to_bitmask() as u8)) {
+            for (inequalities, block) in blocks {
+                let slopes = block[1 + pivot].load(simd);
+                let value = slopes.mul_add(step, inequalities.at_probe.load(simd));
+                let slack = slopes.abs().mul_add(error, block[0].load(simd));
+                let clear = value.abs().simd_gt(slack).to_bitmask() as u8;
+                for lane in bits(inequalities.used & !clear) {
                     suspects.push(inequalities.forms[lane]);
                 }
             }

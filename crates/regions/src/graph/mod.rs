@@ -24,7 +24,7 @@ use self::fingerprint::Fingerprint;
 pub(crate) use self::fingerprint::scattered;
 pub use self::union::UnionTally;
 use crate::builder::Builder;
-use crate::chart::Chart;
+use crate::chart::{Chart, Frame};
 use crate::piece::uses_programs;
 use crate::search::Settings;
 use crate::{Cell, Domain, DomainError, Effort, Engine, Neuron, Pattern};
@@ -115,12 +115,7 @@ impl Engine<'_> {
         max_cells: Option<u64>,
         progress: &Progress,
     ) -> Result<CellGraph<'_>, DomainError> {
-        self.cell_graph_with(
-            domain,
-            method,
-            Settings { max_cells: max_cells.unwrap_or(u64::MAX), ..Settings::default() },
-            progress,
-        )
+        self.cell_graph_with(domain, method, Settings::for_patterns(max_cells), progress)
     }
 
     pub(crate) fn cell_graph_with(
@@ -155,7 +150,10 @@ impl Engine<'_> {
     }
 
     fn split_graph(&self, chart: &Chart, settings: Settings, progress: &Progress) -> Found {
-        let by_tree = uses_programs(chart, settings.by_programs) && !self.circuit.has_maxima();
+        // On the whole space, many of the larger pieces become programs on the way.
+        let meets_programs = uses_programs(chart, settings.by_programs)
+            || (chart.frame == Frame::Space && chart.dimension() > 4);
+        let by_tree = meets_programs && !self.circuit.has_maxima();
         let method = if by_tree { tree::subdivide } else { subdivide::subdivide };
         let found = method(self, chart, settings, progress);
         let is_alone = !settings.parallel || rayon::current_num_threads() == 1;

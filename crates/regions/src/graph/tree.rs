@@ -13,7 +13,6 @@ use rayon::prelude::*;
 
 use super::Found;
 use crate::chart::Chart;
-use crate::piece::Pieces;
 use crate::search::Settings;
 use crate::{Cell, Engine, Split, Visitor};
 
@@ -46,9 +45,8 @@ impl Visitor for Tree {
         let start = self.walls.len();
         self.nodes.push(Node { unit: NONE, size: 1, cell: self.found.push(cell) });
         self.walls.resize(self.found.patterns.len(), 0);
-        let Pieces::Programs(programs) = cell.pieces else { unreachable!("a tree uses programs") };
         let is_wanted = |unit, on| on && unit < self.last_stage;
-        for row in programs.facets(cell.context, cell.piece, is_wanted) {
+        for row in cell.pieces.walls(cell.context, cell.piece, is_wanted) {
             let unit = cell.context.rows.unit(row);
             self.walls[start + unit / 64] |= 1 << (unit % 64);
         }

@@ -1,6 +1,10 @@
 //! The graph from a breadth-first walk, wall by wall.
 
+use std::collections::hash_map::Entry;
+use std::sync::{Mutex, PoisonError};
+
 use creases_progress::Progress;
+use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -13,7 +17,10 @@ use crate::search::Settings;
 use crate::{Effort, Engine, Pattern};
 
 /// The most cells that are expanded between two looks at the limits.
-const WAVE: usize = 4096;
+const WAVE: usize = 16384;
+
+/// Above this dimension, a cell's corners take longer to find than its linear programs.
+const MOST_CORNER_DIMENSIONS: usize = 4;
 
 /// What a visit to a cell learns.
 struct Visit {
@@ -40,6 +47,41 @@ impl Builder<'_> {
     }
 }
 
+/// What the threads of one walk share.
+struct Visitors<'a> {
+    engine: &'a Engine<'a>,
+    chart: &'a Chart,
+    by_programs: bool,
+    steps: usize,
+    progress: &'a Progress,
+    /// One for each thread, made when it is first needed.
+    builders: Vec<Mutex<Option<Builder<'a>>>>,
+}
+
+impl Visitors<'_> {
+    /// Visits some cells, each given with its distance, until cancelled. They are built in the
+    /// order of their patterns.
+    fn visit(&self, cells: &[(Pattern, usize)]) -> Vec<Option<Visit>> {
+        let mut visits: Vec<_> = cells.iter().map(|_| None).collect();
+        let mut jobs: Vec<_> = cells.iter().zip(&mut visits).collect();
+        jobs.par_sort_unstable_by_key(|&((pattern, _), _)| pattern);
+        let run = (jobs.len() / (8 * self.builders.len())).clamp(1, 64);
+        jobs.par_chunks_mut(run).for_each(|jobs| {
+            let own = &self.builders[rayon::current_thread_index().unwrap_or(0)];
+            let mut own = own.lock().unwrap_or_else(PoisonError::into_inner);
+            let builder =
+                own.get_or_insert_with(|| Builder::new(self.engine, self.chart, self.by_programs));
+            for ((pattern, distance), visit) in jobs {
+                if !self.progress.is_cancelled() {
+                    **visit = Some(builder.visit(pattern, *distance < self.steps));
+                    self.progress.add_found(1);
+                }
+            }
+        });
+        visits
+    }
+}
+
 /// The cells within `steps` walls of `seed`, and the walls of those that are nearer than that.
 pub(super) fn walk(
     engine: &Engine,
@@ -49,35 +91,31 @@ pub(super) fn walk(
     settings: Settings,
     progress: &Progress,
 ) -> Found {
+    let by_programs = settings.by_programs || chart.dimension() > MOST_CORNER_DIMENSIONS;
+    let builders = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
+    let visitors = Visitors { engine, chart, by_programs, steps, progress, builders };
     let mut found = Found { complete: true, ..Found::default() };
     let mut numbers = FxHashMap::from_iter([(seed.clone(), 0)]);
-    let mut queue = vec![(seed, 0)];
-    while found.fingerprints.len() < queue.len() && !progress.is_cancelled() {
-        let first = found.fingerprints.len();
-        let wave = queue[first..queue.len().min(first + WAVE)].par_iter();
-        let visit = |builder: &mut Builder, (pattern, distance): &(Pattern, usize)| {
-            (!progress.is_cancelled())
-                .then(|| builder.visit(pattern, *distance < steps))
-                .inspect(|_| progress.add_found(1))
-        };
-        let visits: Vec<_> =
-            wave.map_init(|| Builder::new(engine, chart, settings.by_programs), visit).collect();
-        for (cell, visit) in (first..).zip(visits.into_iter().map_while(|visit| visit)) {
+    let (mut queue, mut fingerprints) = (vec![(seed, 0)], Vec::new());
+    while fingerprints.len() < queue.len() && !progress.is_cancelled() {
+        let first = fingerprints.len();
+        let visits = visitors.visit(&queue[first..queue.len().min(first + WAVE)]);
+        fingerprints.extend(visits.iter().map(|visit| Some(visit.as_ref()?.fingerprint)));
+        for (cell, visit) in (first..).zip(visits).filter_map(|(cell, visit)| Some((cell, visit?)))
+        {
             let distance = queue[cell].1;
             found.complete &= distance < steps;
-            found.fingerprints.push(visit.fingerprint);
             found.effort += visit.effort;
             for neighbour in visit.neighbours {
-                let number = match numbers.get(&neighbour) {
-                    Some(&number) => number,
-                    None if queue.len() as u64 >= settings.max_cells => {
+                let number = match numbers.entry(neighbour) {
+                    Entry::Occupied(known) => *known.get(),
+                    Entry::Vacant(_) if queue.len() as u64 >= settings.max_cells => {
                         found.complete = false;
                         continue;
                     }
-                    None => {
-                        numbers.insert(neighbour.clone(), queue.len());
-                        queue.push((neighbour, distance + 1));
-                        queue.len() - 1
+                    Entry::Vacant(new) => {
+                        queue.push((new.key().clone(), distance + 1));
+                        *new.insert(queue.len() - 1)
                     }
                 };
                 if number > cell {
@@ -86,25 +124,28 @@ pub(super) fn walk(
             }
         }
     }
-    let visited = found.fingerprints.len();
-    found.complete &= visited == queue.len();
-    found.edges.retain(|edge| (edge[1] as usize) < visited);
-    sort_by_pattern(found, &queue[..visited])
+    sort_by_pattern(found, &queue, &fingerprints)
 }
 
-fn sort_by_pattern(found: Found, cells: &[(Pattern, usize)]) -> Found {
-    let mut order: Vec<usize> = (0..cells.len()).collect();
+/// Keeps the cells that were visited, which have fingerprints, and numbers them in order.
+fn sort_by_pattern(
+    found: Found,
+    cells: &[(Pattern, usize)],
+    fingerprints: &[Option<Fingerprint>],
+) -> Found {
+    let mut order: Vec<usize> = fingerprints.iter().positions(Option::is_some).collect();
     order.par_sort_unstable_by_key(|&cell| &cells[cell].0);
-    let mut places = vec![0; order.len()];
-    order.iter().zip(0..).for_each(|(&cell, place)| places[cell] = place);
-    let renumber = |edge: &[u32; 2]| {
-        let [a, b]: [u32; 2] = edge.map(|cell| places[cell as usize]);
-        [a.min(b), a.max(b)]
+    let mut places = vec![None; cells.len()];
+    order.iter().zip(0_u32..).for_each(|(&cell, place)| places[cell] = Some(place));
+    let renumber = |&[a, b]: &[u32; 2]| {
+        let (a, b) = (places[a as usize]?, places[b as usize]?);
+        Some([a.min(b), a.max(b)])
     };
     Found {
         patterns: order.iter().flat_map(|&cell| cells[cell].0.0.iter().copied()).collect(),
-        fingerprints: order.iter().map(|&cell| found.fingerprints[cell]).collect(),
-        edges: found.edges.iter().map(renumber).collect(),
-        ..found
+        fingerprints: order.iter().filter_map(|&cell| fingerprints[cell]).collect(),
+        edges: found.edges.iter().filter_map(renumber).collect(),
+        complete: found.complete && order.len() == cells.len(),
+        effort: found.effort,
     }
 }

@@ -93,6 +93,7 @@ impl Polytopes {
     ) -> Piece {
         let start = self.corners.top();
         let rows = &context.rows;
+        self.has_met_level_row = false;
         let known = dispatch!(creases_exact::simd_level(), simd => {
             with_width!(rows.stride - 1, N => self.evaluate::<_, N>(simd, rows, piece, batch), [1 2 3 4 5 6 7 8])
         });

@@ -10,9 +10,9 @@ use creases_exact::{Sign, UNIT_ROUNDOFF};
 use fearless_simd::dispatch;
 
 use super::load::{STALE, evaluate_at};
-use super::{MOST_DIMENSIONS, Polytopes};
+use super::{MOST_DIMENSIONS, Polytopes, Vertex};
 use crate::context::Context;
-use crate::exact::{ExactVertex, vanishes};
+use crate::exact::ExactVertex;
 use crate::inverse::approximate_inverse;
 use crate::lanes::{FLOOR, LANES, Lanes, bits, with_width};
 use crate::rows::{Batch, Form};
@@ -43,18 +43,18 @@ impl Polytopes {
         if self.undecided(corner, wanted) == 0 || self.is_apex(context, corner) {
             return;
         }
-        let facets = self.forms(corner, &context.rows);
-        let is_zero = |lane: &usize| {
-            vanishes(
-                &context.engine.circuit,
-                &context.pattern,
-                context.rows.form(batch.first + lane),
-                &facets,
-            )
-        };
-        let wanted = bits(self.undecided(corner, wanted))
-            .filter(|lane| !is_zero(lane))
-            .fold(0, |wanted, lane| wanted | 1 << lane);
+        let (facets, at) = (self.forms(corner, &context.rows), self.corners[corner].at as usize);
+        if self.numbers[at + 1].0.iter().any(|&error| error > STALE) && self.solve(context, corner)
+        {
+            self.reevaluate(context, corner, batch);
+        }
+        if !context.chart.central && facets.iter().any(|&form| is_far(context, form)) {
+            let level = spanned(context, &facets, batch, self.undecided(corner, wanted), false);
+            self.has_met_level_row |= level != 0;
+            self.decide_by_constants(context, corner, batch, level);
+        }
+        let wanted = self.undecided(corner, wanted);
+        let wanted = wanted & !spanned(context, &facets, batch, wanted, true);
         if wanted != 0 && self.solve(context, corner) {
             self.reevaluate(context, corner, batch);
         }
@@ -84,6 +84,21 @@ impl Polytopes {
         }
     }
 
+    /// Signs rows that do not grow towards an infinitely far corner. They have the same values where
+    /// its kinks meet the coordinate planes.
+    fn decide_by_constants(&mut self, context: &Context, corner: usize, batch: Batch, level: u32) {
+        let corner = &mut self.corners[corner];
+        let facets = &self.vertices[corner.vertex as usize];
+        if level != 0
+            && let Some(point) = meet_any(context, facets, false)
+        {
+            let values = &mut [Lanes::default(); 2 * Batch::MOST / LANES];
+            let (above, below) = evaluate(context, batch, &point, values);
+            corner.above |= above & level;
+            corner.below |= below & level;
+        }
+    }
+
     /// Whether a corner is the point through which every kink of a network without biases passes.
     pub(super) fn is_apex(&self, context: &Context, corner: usize) -> bool {
         let is_kink = |row| row >= context.chart.facets();
@@ -99,14 +114,13 @@ impl Polytopes {
         if std::mem::replace(&mut vertex.is_solved, true) {
             return false;
         }
-        let rows = vertex.facets.map(|facet| facet as usize / 64);
-        let dimension = context.chart.dimension();
-        let meet = |context: &Context| with_width!(dimension, N => meet::<N>(context, &rows), [0 1 2 3 4 5 6 7]);
-        let mut numbers = meet(context);
+        let vertex = *vertex;
+        let is_infinite = vertex.facet_rows().any(|row| is_far(context, context.rows.form(row)));
+        let mut numbers = meet_any(context, &vertex, is_infinite);
         if numbers.is_none_or(|[_, errors]| errors.0.iter().any(|&error| error > STALE / 16.0))
-            && rows[..dimension].iter().filter(|&&row| context.sharpen(row)).count() > 0
+            && vertex.facet_rows().filter(|&row| context.sharpen(row)).count() > 0
         {
-            numbers = meet(context);
+            numbers = meet_any(context, &vertex, is_infinite);
         }
         match numbers {
             Some(numbers) => {
@@ -136,16 +150,50 @@ impl Polytopes {
     fn reevaluate(&mut self, context: &Context, corner: usize, batch: Batch) {
         let corner = &mut self.corners[corner];
         let (point, values) = self.numbers[corner.at as usize..].split_at_mut(2);
-        let blocks = context.rows.blocks(batch);
-        let (above, below) = dispatch!(creases_exact::simd_level(), simd => {
-            with_width!(context.rows.stride - 1, N => evaluate_at::<_, N>(simd, blocks, &point[0], &point[1], values), [1 2 3 4 5 6 7 8])
-        });
+        let (above, below) = evaluate(context, batch, point, values);
         corner.above |= above;
         corner.below |= below;
     }
 }
 
+/// Whether a form is a facet at infinity.
+fn is_far(context: &Context, form: Form) -> bool {
+    context.is_unbounded() && matches!(form, Form::Frame(_))
+}
+
+/// Those of the `wanted` rows that the network's structure makes combinations of `facets`. Without
+/// `constants`, that holds for their linear parts.
+fn spanned(
+    context: &mut Context,
+    facets: &[Form],
+    batch: Batch,
+    wanted: u32,
+    constants: bool,
+) -> u32 {
+    if wanted == 0 {
+        return 0;
+    }
+    let (mut span, rows) = context.span(constants);
+    facets.iter().for_each(|&facet| _ = span.insert(facet));
+    let lanes = bits(wanted).filter(|lane| span.contains(rows.form(batch.first + lane)));
+    lanes.fold(0, |mask, lane| mask | 1 << lane)
+}
+
+/// Writes a batch's values at a point with errors, and returns the rows that are above and below zero.
+fn evaluate(context: &Context, batch: Batch, point: &[Lanes], values: &mut [Lanes]) -> (u32, u32) {
+    let blocks = context.rows.blocks(batch);
+    dispatch!(creases_exact::simd_level(), simd => {
+        with_width!(context.rows.stride - 1, N => evaluate_at::<_, N>(simd, blocks, &point[0], &point[1], values), [1 2 3 4 5 6 7 8])
+    })
+}
+
+fn meet_any(context: &Context, vertex: &Vertex, is_infinite: bool) -> Option<[Lanes; 2]> {
+    let rows = vertex.facets.map(|facet| facet as usize / 64);
+    with_width!(context.chart.dimension(), N => meet::<N>(context, &rows, is_infinite), [0 1 2 3 4 5 6 7])
+}
+
 /// The homogeneous point on `N` facets and its errors, unless they are too nearly dependent.
+/// On the whole space this is the point's multiple of Ω if it `is_infinite`, and otherwise the rest.
 ///
 /// At the true point V each float row is within its radius e, times the size of V, of zero. So the
 /// error x of the computed point p has `|A x| ≤ |row(p)| + 2e · max(1, ‖p‖) + e ‖x‖`, the factor 2
@@ -154,10 +202,10 @@ impl Polytopes {
 fn meet<const N: usize>(
     context: &Context,
     facets: &[usize; MOST_DIMENSIONS],
+    is_infinite: bool,
 ) -> Option<[Lanes; 2]> {
     let rows = &context.rows;
-    let is_far = |row: usize| context.is_unbounded() && matches!(rows.form(row), Form::Frame(_));
-    let is_infinite = facets[..N].iter().any(|&row| is_far(row));
+    let is_far = |row: usize| is_far(context, rows.form(row));
     let matrix: [[f64; N]; N] =
         std::array::from_fn(|i| std::array::from_fn(|j| rows.entry(facets[i], 1 + j)));
     // In units of Ω only the far facets have constants.

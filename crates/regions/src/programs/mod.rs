@@ -10,7 +10,6 @@ mod refute;
 
 use creases_exact::Number;
 use fearless_simd::dispatch;
-use smallvec::SmallVec;
 
 use self::basis::{Basis, Outcome, Scratch};
 use self::refute::Refuter;
@@ -47,12 +46,10 @@ pub struct Programs {
 }
 
 impl Programs {
-    /// The frame of the context's chart.
-    pub fn new(context: &mut Context) -> (Self, Piece) {
+    /// The part of the chart's frame that has the rows in `walls`, on the sides that the context's
+    /// pattern gives them.
+    pub fn new(context: &mut Context, walls: &[usize]) -> (Self, Piece) {
         let variables = Variables::of(context.chart);
-        let (bases, scratch, refuter) = Default::default();
-        let mut programs = Self { variables, bases, scratch, refuter };
-        programs.bases.grow(1).1[0] = Basis::new(variables.count);
         let dimension = context.chart.dimension();
         let frame = if context.chart.frame == Frame::Simplex {
             context.rows.push_frame(context.chart)
@@ -65,11 +62,16 @@ impl Programs {
             (0..batch.count).for_each(|row| context.rows.set(batch.first + row, Form::Frame(0), w));
             batch
         };
-        let mut piece = Piece::default();
-        for row in frame.first..frame.first + frame.count {
-            piece = programs.restrict(context, piece, row, true).expect("a frame has an interior");
+        let mut basis = Basis::new(variables.count);
+        for row in walls.iter().copied().chain(frame.first..frame.first + frame.count) {
+            basis.require(&context.rows, row, !context.is_negative(context.rows.form(row)));
         }
-        (programs, piece)
+        let (bases, scratch, refuter) = Default::default();
+        let mut programs = Self { variables, bases, scratch, refuter };
+        programs.bases.grow(1).1[0] = basis;
+        // The piece has an interior, so this only looks for a witness.
+        programs.propose(context, 0);
+        (programs, Piece::default())
     }
 
     pub fn top(&self) -> usize {
@@ -122,6 +124,23 @@ impl Programs {
         }
     }
 
+    /// The part of `piece` on one side of `row`, given that there is one or that the row is zero.
+    pub fn clip(
+        &mut self,
+        context: &mut Context,
+        piece: Piece,
+        row: usize,
+        positive: bool,
+    ) -> Piece {
+        let (known, top) =
+            (self.bases[piece.start as usize].side_of_witness(&context.rows, row), self.top());
+        if known != Some(!positive) && self.restrict(context, piece, row, !positive).is_none() {
+            return piece;
+        }
+        self.unwind(top);
+        self.restrict(context, piece, row, positive).expect("a cell has an interior")
+    }
+
     /// The part of `piece` where `row` is positive, or negative, unless that is empty.
     fn restrict(
         &mut self,
@@ -167,7 +186,7 @@ impl Programs {
     }
 
     /// Runs the simplex method, and returns its answer if that is proved.
-    fn propose(&mut self, context: &Context, index: usize) -> Option<bool> {
+    fn propose(&mut self, context: &mut Context, index: usize) -> Option<bool> {
         let (basis, variables) = (&mut self.bases[index], self.variables);
         match dispatch!(creases_exact::simd_level(), simd => basis.solve(simd, &context.rows, variables.is_cone, &mut self.scratch))
         {
@@ -176,29 +195,17 @@ impl Programs {
         }
     }
 
-    /// The rows of the facets of `piece`: the inequalities whose other side meets all the rest.
-    /// That of a unit is tried only if the unit and its side are `wanted`.
-    pub fn facets(
-        &mut self,
-        context: &mut Context,
-        piece: Piece,
-        wanted: impl Fn(usize, bool) -> bool,
-    ) -> SmallVec<[usize; 32]> {
-        let cell = piece.start as usize;
-        let is_wanted = |&(row, positive): &(usize, bool)| match context.rows.form(row) {
-            Form::Frame(_) => false,
-            Form::Unit(unit) => wanted(unit as usize, positive),
-            Form::Lead { .. } => true,
-        };
-        let candidates: SmallVec<[_; 32]> =
-            self.bases[cell].inequalities().filter(is_wanted).collect();
-        let is_facet = |&(row, _): &(usize, bool)| {
-            let index = self.push(piece);
-            self.bases[index].reverse(row);
-            let is_facet = self.has_interior(context, index);
-            self.unwind(index);
-            is_facet
-        };
-        candidates.into_iter().filter(is_facet).map(|(row, _)| row).collect()
+    /// The rows of the inequalities of `piece`.
+    pub fn inequalities(&self, piece: Piece) -> impl Iterator<Item = usize> {
+        self.bases[piece.start as usize].inequalities().map(|(row, _)| row)
+    }
+
+    /// Whether the other side of one of these meets all the rest.
+    pub fn is_facet(&mut self, context: &mut Context, piece: Piece, row: usize) -> bool {
+        let index = self.push(piece);
+        self.bases[index].reverse(row);
+        let is_facet = self.has_interior(context, index);
+        self.unwind(index);
+        is_facet
     }
 }

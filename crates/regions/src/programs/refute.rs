@@ -8,9 +8,8 @@ use creases_exact::{UNIT_ROUNDOFF, float_dot};
 use super::Variables;
 use super::basis::{Basis, Term};
 use crate::context::Context;
-use crate::exact::are_dependent;
 use crate::lanes::FLOOR;
-use crate::rows::Rows;
+use crate::rows::{Form, Rows};
 
 /// Reusable memory for the proofs.
 #[derive(Clone, Debug, Default)]
@@ -25,7 +24,7 @@ pub struct Refuter {
 
 impl Refuter {
     /// Whether the basis's multipliers prove that its piece is empty.
-    pub fn is_empty(&mut self, basis: &Basis, context: &Context, variables: Variables) -> bool {
+    pub fn is_empty(&mut self, basis: &Basis, context: &mut Context, variables: Variables) -> bool {
         let rows = &context.rows;
         basis.multipliers(&mut self.terms);
         let reach = self.add_up(rows, variables);
@@ -33,10 +32,18 @@ impl Refuter {
         if !variables.is_cone && reach < -constant {
             return true;
         }
-        let forms = self.terms.iter().map(|term| rows.form(term.row));
-        let is_dependent = self.terms.len() > variables.count + usize::from(!variables.is_cone)
-            || are_dependent(context, forms);
-        is_dependent && self.cancels(rows, reach + constant.abs())
+        let entries = variables.count + usize::from(!variables.is_cone);
+        (self.terms.len() > entries || self.are_dependent(context))
+            && self.cancels(&context.rows, reach + constant.abs())
+    }
+
+    /// Whether the network's structure makes the combination's rows dependent.
+    fn are_dependent(&self, context: &mut Context) -> bool {
+        // The frame of the whole space is the constant, and cancels those of the other rows.
+        let is_frame = |term: &Term| matches!(context.rows.form(term.row), Form::Frame(_));
+        let has_w = context.is_unbounded() && self.terms.iter().any(is_frame);
+        let (mut span, rows) = context.span(!has_w);
+        !self.terms.iter().all(|term| span.insert(rows.form(term.row)))
     }
 
     /// Computes the combination. Returns a bound on the 1-norm of its error and its linear part.

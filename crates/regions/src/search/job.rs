@@ -80,6 +80,11 @@ impl<'a> Share<'a> {
         self.job.settings.parallel && rayon_core::current_thread_has_pending_tasks() == Some(false)
     }
 
+    #[inline(always)]
+    pub fn may_drop_corners(&self) -> bool {
+        self.job.settings.may_drop_corners
+    }
+
     /// This thread's memory for compacting.
     pub fn scratch(&self) -> MutexGuard<'a, Scratch> {
         let own = &self.job.scratch[rayon::current_thread_index().unwrap_or(0)];

@@ -23,6 +23,9 @@ use crate::piece::Pieces;
 use crate::system::{Marks, Sweep, System};
 use crate::{Domain, DomainError, Engine, Needs, Visitor};
 
+/// Below this dimension a piece has so few corners that they are always the faster way.
+const MANY_CORNERS: usize = 4;
+
 /// One thread's part of a subdivision.
 struct Search<'a, V> {
     context: Context<'a>,
@@ -43,11 +46,20 @@ pub(crate) struct Settings {
     pub parallel: bool,
     /// Whether pieces are linear programs whatever the dimension.
     pub by_programs: bool,
+    /// Whether a piece may become a linear program where that is faster, though its cells then have no corners.
+    pub may_drop_corners: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { max_cells: u64::MAX, parallel: true, by_programs: false }
+        Self { max_cells: u64::MAX, parallel: true, by_programs: false, may_drop_corners: false }
+    }
+}
+
+impl Settings {
+    /// For a job that needs no corners.
+    pub fn for_patterns(max_cells: Option<u64>) -> Self {
+        Self { max_cells: max_cells.unwrap_or(u64::MAX), may_drop_corners: true, ..Self::default() }
     }
 }
 
@@ -70,7 +82,8 @@ impl Engine<'_> {
         progress: &Progress,
         settings: Settings,
     ) -> Tally {
-        let job = Job::new(progress, settings);
+        let may_drop_corners = settings.may_drop_corners && chart.dimension() >= MANY_CORNERS;
+        let job = Job::new(progress, Settings { may_drop_corners, ..settings });
         let system = System::root(&self.circuit, &self.wiring, chart, V::NEEDS != Needs::Count);
         let mut context = Context::new(self, chart);
         // An output's bias makes its value at the apex matter.

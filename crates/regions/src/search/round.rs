@@ -13,6 +13,9 @@ use crate::{Cell, Needs, Visitor};
 const STACK_RESERVE: usize = 256 << 10;
 const STACK_GROWTH: usize = 8 << 20;
 
+/// With more open kinks than this, bounds at a piece's corners save more than its corners cost.
+const FEW_KINKS: usize = 64;
+
 impl<V: Visitor> Search<'_, V> {
     /// Subdivides `piece`. The marks from `marks` on are this round's
     /// to change. `resume` is the front block of this thread's last sweep of `system` on the path.
@@ -103,6 +106,13 @@ impl<V: Visitor> Search<'_, V> {
         let tops = (self.pieces.top(), self.context.rows.top());
         let mut plan = self.choose_batch(system, marks, front);
         let loaded = self.pieces.load(&mut self.context, piece, plan.batch, plan.batch.all());
+        if self.job.may_drop_corners()
+            && self.pieces.has_blind_direction()
+            && front.open <= FEW_KINKS
+        {
+            self.round_by_programs(system, marks, piece, place);
+            return true;
+        }
         plan.crossing = plan.batch.all() & loaded.above & loaded.below;
         for lane in bits(plan.batch.all() & !plan.crossing) {
             self.settle(system, marks, plan.slots[lane] as usize, loaded.above >> lane & 1 == 1);
@@ -139,6 +149,15 @@ impl<V: Visitor> Search<'_, V> {
             self.branch(&plan, loaded, plan.crossing, place);
         }
         true
+    }
+
+    /// Subdivides a piece by its inequalities.
+    #[cold]
+    fn round_by_programs(&mut self, system: &System, marks: usize, piece: Piece, place: Place) {
+        let (programs, piece) = self.pieces.to_programs(&mut self.context, piece);
+        let polytopes = std::mem::replace(&mut self.pieces, programs);
+        self.round(system, marks, None, piece, place);
+        self.pieces = polytopes;
     }
 
     /// Pushes the rows of the first open kinks.

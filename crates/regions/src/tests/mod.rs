@@ -2,6 +2,7 @@
 
 mod certify;
 mod convolution;
+mod dependence;
 mod extremes;
 mod maxima;
 mod naive;
@@ -33,10 +34,11 @@ fn summary(graph: &CellGraph) -> Summary {
 /// Runs every method on both representations, asserts that they agree, and returns the result.
 fn agreed(network: &Network, domain: &Domain) -> Summary {
     let (engine, progress) = (Engine::new(network), Progress::default());
-    let first = engine.cell_graph(domain, &Method::Split, None, &progress).unwrap();
+    let first =
+        engine.cell_graph_with(domain, &Method::Split, Settings::default(), &progress).unwrap();
     let expected = summary(&first);
     for by_programs in [false, true] {
-        let settings = Settings { by_programs, ..Settings::default() };
+        let settings = Settings { by_programs, ..Settings::for_patterns(None) };
         for method in [Method::Split, Method::Walk] {
             let graph = engine.cell_graph_with(domain, &method, settings, &progress).unwrap();
             assert_eq!(

@@ -1,0 +1,70 @@
+//! Networks whose rows are dependent for structural reasons.
+
+use creases_exact::{Rational, rank};
+use creases_progress::Progress;
+use itertools::Itertools;
+
+use super::random::{Kind, Random};
+use super::{agreed, seeds};
+use crate::chart::Chart;
+use crate::context::Context;
+use crate::rows::Form;
+use crate::{Domain, Engine, Method};
+
+#[test]
+fn a_span_finds_only_true_dependences() {
+    let mut found = 0;
+    for (seed, kind) in seeds(6).cartesian_product(Kind::ALL) {
+        let network = Random::new(seed, kind).network(4, &[4, 3, 5]);
+        let (engine, domain) = (Engine::new(&network), Domain::cube(-1, 1, 4));
+        let graph = engine.cell_graph(&domain, &Method::Split, Some(40), &Progress::default());
+        let (graph, chart) = (graph.unwrap(), Chart::new(&engine, &domain).unwrap());
+        let mut context = Context::new(&engine, &chart);
+        for (cell, constants) in (0..graph.cells()).step_by(5).cartesian_product([false, true]) {
+            context.pattern = graph.pattern(cell);
+            let units = (4..engine.circuit.units() as u32).rev().step_by(1 + cell % 3);
+            let forms = units.map(Form::Unit).collect_vec();
+            let (mut span, _) = context.span(constants);
+            let kept = forms.iter().map(|&form| span.insert(form)).collect_vec();
+            let row = |&form: &Form| -> Vec<Rational> {
+                let row = context.oracle.row(&context.pattern, form);
+                row[..4 + usize::from(constants)].iter().map(Rational::from).collect()
+            };
+            let rows = forms.iter().map(row).collect_vec();
+            for length in 1..=rows.len() {
+                let bound = kept[..length].iter().filter(|&&kept| kept).count();
+                assert!(rank(&rows[..length]) <= bound, "seed {seed}, {kind:?}");
+                assert!(kind != Kind::Generic || rank(&rows[..length]) == bound, "seed {seed}");
+                found += usize::from(bound < length.min(4));
+            }
+        }
+    }
+    assert!(found > 100, "{found}");
+}
+
+#[test]
+fn narrow_networks_on_the_whole_space_and_cones_stay_off_big_integers() {
+    for (kind, inputs, widths) in [
+        (Kind::Generic, 3, &[6, 2, 6][..]),
+        (Kind::Generic, 4, &[4, 4, 4]),
+        (Kind::Generic, 5, &[6, 5]),
+        (Kind::ZeroBias, 5, &[6, 6]),
+        (Kind::ZeroBias, 8, &[8, 3]),
+    ] {
+        let network = Random::new(0, kind).network(inputs, widths);
+        let tally =
+            Engine::new(&network).count(&Domain::Space, None, &Progress::default()).unwrap();
+        assert_eq!(tally.effort.exact, 0, "{kind:?}, {inputs}");
+        assert_eq!(agreed(&network, &Domain::Space).0.len() as u64, tally.cells);
+    }
+}
+
+#[test]
+fn pieces_that_become_programs_give_the_same_graph() {
+    for (seed, kind) in seeds(2).cartesian_product(Kind::ALL) {
+        let inputs = 4 + seed as usize % 2;
+        let widths = if kind == Kind::Mixed { vec![inputs, 2] } else { vec![inputs, 3, 2] };
+        let network = Random::new(seed, kind).network(inputs, &widths);
+        assert!(!agreed(&network, &Domain::Space).0.is_empty());
+    }
+}
