@@ -68,7 +68,7 @@ impl Pieces {
     }
 
     /// A stack that holds only `piece`, by its inequalities.
-    pub fn to_programs(&mut self, context: &mut Context, piece: Piece) -> (Self, Piece) {
+    pub fn programs_for(&mut self, context: &mut Context, piece: Piece) -> (Self, Piece) {
         let walls = self.walls(context, piece, |_, _| true);
         let (programs, piece) = Programs::new(context, &walls);
         (Self::Programs(programs), piece)

@@ -154,7 +154,7 @@ impl<V: Visitor> Search<'_, V> {
     /// Subdivides a piece by its inequalities.
     #[cold]
     fn round_by_programs(&mut self, system: &System, marks: usize, piece: Piece, place: Place) {
-        let (programs, piece) = self.pieces.to_programs(&mut self.context, piece);
+        let (programs, piece) = self.pieces.programs_for(&mut self.context, piece);
         let polytopes = std::mem::replace(&mut self.pieces, programs);
         self.round(system, marks, None, piece, place);
         self.pieces = polytopes;
