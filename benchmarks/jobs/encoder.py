@@ -69,7 +69,8 @@ def encoder_rows(scratch: Path) -> list[list[object]]:
 
 def regions_rows(scratch: Path) -> list[list[object]]:
     rows: list[list[object]] = []
-    for widths in [(2, 8, 8, 1), (2, 128, 128, 128, 128, 1), (3, 32, 32, 32, 32, 1), (5, 16, 16, 1)]:
+    planar = [(2, 8, 8, 1), (2, 128, 128, 128, 128, 1)]
+    for widths in [*planar, (3, 32, 32, 32, 32, 1), (5, 16, 16, 1), (8, 10, 10, 1), (10, 6, 6, 1)]:
         network, proof = save_json(random_layers(widths, BIAS), scratch / "network"), scratch / "proof.json"
         command = ["regions", network, "--box=-1:1", "--count"]
         plain, certified = creases(*command), creases(*command, "--certificate", proof)

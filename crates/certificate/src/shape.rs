@@ -29,6 +29,11 @@ impl Shape {
         self.coordinates.len().checked_div(self.dimension).unwrap_or(0)
     }
 
+    /// The number of simplices.
+    pub fn simplex_count(&self) -> usize {
+        self.triangles.len() + self.segments.len() + self.points.len()
+    }
+
     /// The coordinates of a vertex.
     ///
     /// # Panics

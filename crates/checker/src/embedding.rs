@@ -3,11 +3,12 @@
 use creases_certificate::{Embedding, LinearEmbedding};
 use rayon::prelude::*;
 
-use crate::Rejection;
 use crate::arithmetic::{Exact, Interval, dot, read};
+use crate::cuts::{Replay, Wanted};
 use crate::forward::evaluate;
 use crate::fragments::Fragments;
 use crate::injective::{Mapped, Simplex, colliding_pair};
+use crate::{Rejection, Stop};
 
 /// Why a map is not shown to be injective on a shape. Every index counts from 0.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,11 +20,11 @@ pub enum EmbeddingError {
     Collision { first: usize, second: usize },
 }
 
-pub(crate) fn check_linear(proof: &LinearEmbedding) -> Result<String, EmbeddingError> {
+pub(crate) fn check_linear(proof: &LinearEmbedding, stop: Stop) -> Result<String, Rejection> {
     let LinearEmbedding { shape, matrix } = proof;
     let (dimension, latent) = (shape.dimension, matrix.len());
     if latent == 0 || matrix.iter().any(|row| row.len() != dimension) {
-        return Err(EmbeddingError::Matrix { dimension });
+        return Err(EmbeddingError::Matrix { dimension }.into());
     }
     let rows: Vec<Vec<Interval>> = matrix.iter().map(|row| read(row)).collect();
     let images =
@@ -36,23 +37,26 @@ pub(crate) fn check_linear(proof: &LinearEmbedding) -> Result<String, EmbeddingE
         Mapped { image: matrix.iter().map(|row| dot(&read(row), &position)).collect(), position }
     };
     let simplices: Vec<Simplex> = shape.simplices().map(Simplex::from_slice).collect();
-    match colliding_pair(latent, &simplices, &images.collect::<Vec<_>>(), &exact) {
-        Some([first, second]) => Err(EmbeddingError::Collision { first, second }),
+    match colliding_pair(latent, &simplices, &images.collect::<Vec<_>>(), &exact, stop)? {
+        Some([first, second]) => Err(EmbeddingError::Collision { first, second }.into()),
         None => {
             Ok(format!("a linear map from R^{dimension} to R^{latent} is injective on the shape"))
         }
     }
 }
 
-pub(crate) fn check(proof: &Embedding) -> Result<String, Rejection> {
-    let (fragments, latent) = (Fragments::new(proof)?, proof.network.outputs());
+pub(crate) fn check(proof: &Embedding, stop: Stop) -> Result<String, Rejection> {
+    let Embedding { shape, network, splits } = proof;
+    let replay = Replay::new(network, splits, shape.simplex_count(), Wanted::Outputs)?;
+    let latent = network.outputs();
+    let fragments = Fragments::new(shape, &replay, latent, stop)?;
     let exact = |vertex: usize| {
         let position = fragments.position(vertex);
-        Mapped { image: evaluate(&proof.network, position.clone()), position }
+        Mapped { image: evaluate(network, position.clone()), position }
     };
-    match colliding_pair(latent, &fragments.simplices, &fragments.images, &exact) {
+    match colliding_pair(latent, &fragments.simplices, &fragments.images, &exact, stop)? {
         Some(pair) => {
-            let [first, second] = pair.map(|fragment| fragments.origins[fragment]);
+            let [first, second] = pair.map(|fragment| fragments.origins[fragment] as usize);
             Err(EmbeddingError::Collision { first, second }.into())
         }
         None => Ok(format!("the network into R^{latent} is injective on the shape")),

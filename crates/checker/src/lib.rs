@@ -47,6 +47,20 @@ pub enum Rejection {
     Split(#[from] SplitError),
     #[error(transparent)]
     Regions(#[from] RegionsError),
+    /// No rule was found broken, but not all were verified.
+    #[error("the check was stopped")]
+    Stopped,
+}
+
+/// Tells the long loops whether to give up.
+#[derive(Clone, Copy)]
+struct Stop<'a>(&'a (dyn Fn() -> bool + Sync));
+
+impl Stop<'_> {
+    #[inline]
+    fn poll(self) -> Result<(), Rejection> {
+        if (self.0)() { Err(Rejection::Stopped) } else { Ok(()) }
+    }
 }
 
 /// Verifies a certificate, and returns in words the statement that it proves.
@@ -54,17 +68,27 @@ pub enum Rejection {
 /// The shape, network and domain of the claim's subject are found well formed before any other
 /// rule runs.
 pub fn check(certificate: &Certificate) -> Result<String, Rejection> {
+    check_until(certificate, &|| false)
+}
+
+/// Like [`check`], but gives [`Rejection::Stopped`] soon after `is_stopped` first says so. Rules
+/// that take about as long as reading the certificate do not ask.
+pub fn check_until(
+    certificate: &Certificate,
+    is_stopped: &(dyn Fn() -> bool + Sync),
+) -> Result<String, Rejection> {
+    let stop = Stop(is_stopped);
     form::check(certificate.claim.subject())?;
     Ok(match &certificate.claim {
         Claim::Inseparable(proof) => inseparable::check(proof)?,
-        Claim::Covering(proof) => covering::check_cones(proof)?,
+        Claim::Covering(proof) => covering::check_cones(proof, stop)?,
         Claim::Obstructed(proof) => covering::check_obstructions(proof)?,
         Claim::Turning(proof) => covering::check_turning(proof)?,
         Claim::Complexity(proof) => curves::check_complexity(proof)?,
         Claim::Defeat(proof) => curves::check_defeat(proof)?,
         Claim::Collision(proof) => collision::check(proof)?,
-        Claim::LinearEmbedding(proof) => embedding::check_linear(proof)?,
-        Claim::Embedding(proof) => embedding::check(proof)?,
-        Claim::Regions(proof) => regions::check(proof)?,
+        Claim::LinearEmbedding(proof) => embedding::check_linear(proof, stop)?,
+        Claim::Embedding(proof) => embedding::check(proof, stop)?,
+        Claim::Regions(proof) => regions::check(proof, stop)?,
     })
 }

@@ -3,14 +3,12 @@
 //! The leaves of a replayed tree have full dimension, cover the domain and each have one activation
 //! pattern. So the cells are the distinct patterns of the leaves.
 
-use std::sync::Arc;
-
 use creases_certificate::{Activation, Domain, Number, Regions};
 use rayon::prelude::*;
 
-use crate::Rejection;
 use crate::arithmetic::Exact;
-use crate::cuts::{Chart, Piece, Polytope, Replay, SplitError, Step};
+use crate::cuts::{Chart, Path, Piece, Replay, Wanted};
+use crate::{Rejection, Stop};
 
 /// Why a count of cells is not proved, although its splits may be sound.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -22,20 +20,20 @@ pub enum RegionsError {
     Count { claimed: u64, found: u64 },
 }
 
-/// The size from which subtrees go to different threads.
-const SHARED_FROM: usize = 64;
-
-pub(crate) fn check(proof: &Regions) -> Result<String, Rejection> {
+pub(crate) fn check(proof: &Regions, stop: Stop) -> Result<String, Rejection> {
     let Regions { network, domain, cells, splits } = proof;
     let charts = charts(domain, network.inputs)?;
-    let replay = Replay::new(network, splits, charts.len())?;
+    let replay = Replay::new(network, splits, charts.len(), Wanted::Pattern)?;
     // Leaves that part at a ReLU or a clip differ there. A maximum may be split twice on a branch.
     let may_repeat = charts.len() > 1
         || network.layers.iter().any(|layer| matches!(layer.activation, Activation::Max(_)));
+    let shared_from = (splits.len() / (64 * rayon::current_num_threads())).max(32);
+    let walk = Walk { replay: &replay, wants_patterns: may_repeat, shared_from, stop };
     let mut patterns = Vec::new();
     for (tree, chart) in charts.into_iter().enumerate() {
-        let whole = Arc::new(Polytope::whole(&chart));
-        patterns.extend(leaves(&replay, replay.root(tree, chart, whole), may_repeat)?);
+        let mut path = Path::new(&replay, chart);
+        let root = path.root(tree);
+        patterns.extend(walk.leaves(path, root)?);
     }
     patterns.par_sort_unstable();
     patterns.dedup();
@@ -67,26 +65,36 @@ fn charts<'a>(domain: &'a Domain, inputs: usize) -> Result<Vec<Chart<'a>>, Regio
     if dimension > limit { Err(RegionsError::Dimension { dimension, limit }) } else { Ok(charts) }
 }
 
-/// Verifies the subtree of `root`, and returns its leaves' patterns if they are `wanted`.
-fn leaves<'a>(
-    replay: &Replay<'a>,
-    root: Piece<'a>,
-    wanted: bool,
-) -> Result<Vec<Vec<u32>>, SplitError> {
-    let (mut waiting, mut patterns) = (vec![root], Vec::new());
-    while let Some(piece) = waiting.pop() {
-        match replay.step(piece, |_, _| 0)? {
-            Step::Leaf(leaf) => patterns.extend(wanted.then(|| leaf.pattern())),
-            Step::Parts(parts) if parts.iter().all(|part| replay.size(part) >= SHARED_FROM) => {
-                let parts = parts.into_vec().into_par_iter();
-                for found in parts.map(|part| leaves(replay, part, wanted)).collect::<Vec<_>>() {
+/// The walk over the trees.
+struct Walk<'a> {
+    replay: &'a Replay<'a>,
+    wants_patterns: bool,
+    /// The size from which subtrees go to different threads.
+    shared_from: usize,
+    stop: Stop<'a>,
+}
+
+impl Walk<'_> {
+    /// Verifies the subtree of `root`, and returns its leaves' patterns if they are wanted.
+    fn leaves(&self, mut path: Path, root: Piece) -> Result<Vec<Vec<u32>>, Rejection> {
+        let (mut waiting, mut patterns) = (vec![root], Vec::new());
+        let is_large = |part: &Piece| self.replay.nodes(part).len() >= self.shared_from;
+        while let Some(piece) = waiting.pop() {
+            self.stop.poll()?;
+            let first = waiting.len();
+            if path.step(piece, &mut waiting, |_, _| 0)?.is_some() {
+                patterns.extend(self.wants_patterns.then(|| path.pattern()));
+            } else if waiting[first..].iter().filter(|part| is_large(part)).count() > 1 {
+                let parts: Vec<_> =
+                    waiting.drain(first..).rev().map(|it| (path.clone(), it)).collect();
+                let found = parts.into_par_iter().map(|(path, part)| self.leaves(path, part));
+                for found in found.collect::<Vec<_>>() {
                     patterns.extend(found?);
                 }
             }
-            Step::Parts(parts) => waiting.extend(parts.into_iter().rev()),
         }
+        Ok(patterns)
     }
-    Ok(patterns)
 }
 
 fn name(domain: &Domain, inputs: usize) -> String {

@@ -26,7 +26,7 @@ impl Exact {
         match numerator.trailing_zeros() {
             None => Self::default(),
             Some(zeros) => Self {
-                numerator: numerator >> zeros,
+                numerator: if zeros == 0 { numerator } else { numerator >> zeros },
                 exponent: exponent + zeros as i64,
                 denominator: denominator.filter(|denominator| !denominator.is_one()),
             },
@@ -62,6 +62,9 @@ impl Exact {
 
     /// Applies a sum or a difference to the numerators over the least common denominator.
     fn aligned(&self, other: &Self, combine: fn(BigInt, BigInt) -> BigInt) -> Self {
+        if other.is_zero() {
+            return self.clone();
+        }
         let denominator = match (&self.denominator, &other.denominator) {
             (Some(a), Some(b)) if a != b => {
                 let (small, large) = (a.min(b), a.max(b));

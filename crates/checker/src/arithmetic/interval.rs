@@ -64,34 +64,6 @@ impl Interval {
         if least > 0.0 { Self::rounded(middle, above / least) } else { Self::EVERYTHING }
     }
 
-    /// An interval that holds all the given ones.
-    pub fn hull(intervals: impl Iterator<Item = Self>) -> Self {
-        let widen = |a: [f64; 2], b: [f64; 2]| [a[0].min(b[0]), a[1].max(b[1])];
-        let [low, high] = intervals.map(Self::bounds).reduce(widen).unwrap_or_default();
-        let middle = low / 2.0 + high / 2.0;
-        if low == high {
-            Self::point(low)
-        } else {
-            Self::rounded(middle, (high - middle).max(middle - low))
-        }
-    }
-
-    /// A sum of products that is quick, but never known to be exact. Summing n products is off by
-    /// at most nε times the sum of their sizes, and the same goes for the sum of the errors.
-    #[inline]
-    pub fn loose_dot(left: &[Self], right: &[Self]) -> Self {
-        let (mut middle, mut size, mut inherited) = (0.0, 0.0, 0.0);
-        for (a, b) in left.iter().zip(right) {
-            middle += a.middle * b.middle;
-            size += (a.middle * b.middle).abs();
-            inherited += a.middle.abs() * b.radius + a.radius * (b.middle.abs() + b.radius);
-        }
-        Self::rounded(
-            middle,
-            inherited + (size + inherited) * ((left.len() + 4) as f64 * f64::EPSILON),
-        )
-    }
-
     /// Whether the number is known to be zero.
     #[inline]
     pub fn is_zero(self) -> bool {

@@ -15,11 +15,12 @@ use super::cell::{Cell, negated, normal};
 use super::hinge::{Oriented, Vector, beside, between, corners, orient};
 use super::{CoveringError, Result, no_linear_map, require};
 use crate::arithmetic::{Arithmetic, Exact, Interval, dot, read};
+use crate::{Rejection, Stop};
 
 /// The secants of triangles fill no solid cone in more dimensions.
 const MOST_AXES: usize = 5;
 
-pub(crate) fn check(proof: &Covering) -> Result<String> {
+pub(crate) fn check(proof: &Covering, stop: Stop) -> std::result::Result<String, Rejection> {
     let Covering { shape, axes, cones, .. } = proof;
     let in_range =
         (2..=MOST_AXES).contains(&axes.len()) && axes.iter().all(|&it| it < shape.dimension);
@@ -28,9 +29,11 @@ pub(crate) fn check(proof: &Covering) -> Result<String> {
     let oriented = orient(shape, &proof.links)?;
     let trail = Trail::new(proof);
     let distinct = cones.iter().enumerate().unique_by(|it| it.1).collect_vec();
-    let walls =
-        distinct.into_par_iter().map(|(at, cone)| Ok((cone, walls(proof, &oriented, &trail, at)?)));
-    let walls: FxHashMap<_, _> = walls.collect::<Vec<Result<_>>>().into_iter().try_collect()?;
+    let walls = distinct.into_par_iter().map(|(at, cone)| {
+        stop.poll()?;
+        Ok::<_, Rejection>((cone, walls(proof, &oriented, &trail, at)?))
+    });
+    let walls: FxHashMap<_, _> = walls.collect::<Vec<_>>().into_iter().try_collect()?;
 
     // A direction and its opposite are the same, so the last coordinate stays positive.
     let unit =
@@ -43,6 +46,7 @@ pub(crate) fn check(proof: &Covering) -> Result<String> {
     let mut cells =
         (0..1 << (axes.len() - 1)).rev().map(|signs| Cell::orthant(&edges(signs))).collect_vec();
     for (cone, named) in cones.iter().enumerate() {
+        stop.poll()?;
         let cell = cells.pop().ok_or(CoveringError::Surplus { cone })?;
         cells.extend(
             cell.without(&walls[named]).ok_or(CoveringError::Misses { cone })?.into_iter().rev(),

@@ -1,131 +1,152 @@
-//! A piece's affine functions in intervals. This is where the checker spends its time.
+//! The rows of a layer in intervals, eight at a time.
 
-use std::ops::Range;
-use std::sync::Arc;
+use std::array::from_fn;
+use std::collections::BTreeMap;
 
 use creases_certificate::Layer;
 
 use crate::arithmetic::Interval;
 
+/// How many rows go through one loop of fixed length, which the compiler turns into vector code.
+pub(super) const LANES: usize = 8;
+
 /// No nonzero size or slack is below this, so their product cannot underflow, and it outweighs any
 /// underflow in the product of the middles.
 const FLOOR: f64 = 1e-150;
 
+/// A number for each of some consecutive rows, and a bound that goes with it.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Lanes {
+    middles: [f64; LANES],
+    bounds: [f64; LANES],
+}
+
 /// A layer's weights by columns, so that a unit that is off costs nothing.
 ///
-/// A sum of n products in floats is off by at most nε times the sum of their sizes. Take
-/// γ ≥ (n + 2)ε, give a weight w the size |w| + radius(w)/γ, and give a value v the slack
+/// A sum of n products in floats, in any order, is off by at most nε times the sum of their sizes.
+/// Take γ ≥ (n + 2)ε, give a weight w the size |w| + radius(w)/γ, and give a value v the slack
 /// γ|v| + radius(v). Then Σ size·slack bounds both that rounding and the inherited errors, and the
 /// factor 1 + 2γ outweighs the rounding of the bound itself.
 pub(super) struct Weights {
-    rows: usize,
+    blocks: usize,
     gamma: f64,
-    /// The highest column first, and before all of them the bias.
-    runs: Vec<Run>,
-    middles: Vec<f64>,
-    sizes: Vec<f64>,
+    biases: Column,
+    /// The columns that are read, in order.
+    pub columns: Vec<(usize, Column)>,
 }
 
-/// The weights of consecutive rows in one column.
-struct Run {
-    column: usize,
-    first_row: usize,
-    weights: Range<usize>,
+/// The weights with which the rows read one value, and their sizes, for some blocks of rows.
+#[derive(Default)]
+pub(super) struct Column {
+    blocks: Vec<usize>,
+    weights: Vec<Lanes>,
 }
 
-/// The column of the constant 1.
-const BIAS: usize = usize::MAX;
+impl Column {
+    fn push(&mut self, row: usize, weight: Interval, gamma: f64) {
+        let (block, lane) = (row / LANES, row % LANES);
+        if weight.is_zero() {
+            return;
+        }
+        // A row may read one value twice.
+        let last = self.blocks.last().zip(self.weights.last());
+        if last.is_none_or(|(&last, lanes)| last != block || lanes.bounds[lane] != 0.0) {
+            self.blocks.push(block);
+            self.weights.push(Lanes::default());
+        }
+        let lanes = self.weights.last_mut().expect("a block was pushed");
+        lanes.middles[lane] = weight.middle;
+        lanes.bounds[lane] = weight.middle.abs() + weight.radius / gamma + FLOOR;
+    }
+}
 
 impl Weights {
     pub fn new(layer: &Layer) -> Self {
-        let mut entries = Vec::new();
-        for (index, row) in layer.rows.iter().enumerate() {
-            let terms = row.columns.iter().map(|&column| column as usize).zip(&row.weights);
-            let terms = terms.chain([(BIAS, &row.bias)]);
-            entries.extend(terms.map(|(column, weight)| (column, index, Interval::from(weight))));
-        }
-        entries.retain(|entry| !entry.2.is_zero());
-        entries.sort_by_key(|entry| std::cmp::Reverse(entry.0));
         let longest = layer.rows.iter().map(|row| row.columns.len()).max().unwrap_or(0);
         let gamma = (longest + 32) as f64 * f64::EPSILON;
-        let mut end = 0;
-        let runs = entries.chunk_by(|a, b| (a.0, a.1 + 1) == (b.0, b.1)).map(|run| {
-            end += run.len();
-            Run { column: run[0].0, first_row: run[0].1, weights: end - run.len()..end }
-        });
-        let size = |weight: Interval| weight.middle.abs() + weight.radius / gamma + FLOOR;
-        Self {
-            rows: layer.rows.len(),
-            gamma,
-            runs: runs.collect(),
-            middles: entries.iter().map(|entry| entry.2.middle).collect(),
-            sizes: entries.iter().map(|entry| size(entry.2)).collect(),
-        }
-    }
-
-    fn apply(&self, mut source: &Estimate) -> Vec<Interval> {
-        let (rows, width, one) = (self.rows, source.width, [Interval::from(1)]);
-        let mut sums = vec![0.0; 2 * rows * width];
-        let (middles, radii) = sums.split_at_mut(rows * width);
-        for run in &self.runs {
-            while run.column < source.first_value {
-                source = source.before.as_ref().expect("the inputs come first");
-            }
-            let value = match run.column {
-                BIAS => &one,
-                column => &source.values[(column - source.first_value) * width..][..width],
-            };
-            for (axis, entry) in value.iter().enumerate().filter(|(_, entry)| !entry.is_zero()) {
-                let (start, weights) = (axis * rows + run.first_row, run.weights.clone());
-                let slack = entry.middle.abs() * self.gamma + entry.radius + FLOOR;
-                add_multiple(&mut middles[start..], entry.middle, &self.middles[weights.clone()]);
-                add_multiple(&mut radii[start..], slack, &self.sizes[weights]);
+        let (mut biases, mut columns) = (Column::default(), BTreeMap::<_, Column>::new());
+        for (index, row) in layer.rows.iter().enumerate() {
+            biases.push(index, (&row.bias).into(), gamma);
+            for (&column, weight) in row.columns.iter().zip(&row.weights) {
+                columns.entry(column as usize).or_default().push(index, weight.into(), gamma);
             }
         }
-        let mut result = vec![Interval::default(); rows * width];
-        for (row, function) in result.chunks_exact_mut(width).enumerate() {
-            for (axis, entry) in function.iter_mut().enumerate() {
-                let (middle, radius) = (middles[axis * rows + row], radii[axis * rows + row]);
-                let radius = if middle.is_finite() { radius } else { f64::INFINITY };
-                *entry = Interval { middle, radius: radius * (1.0 + 2.0 * self.gamma) };
-            }
-        }
-        result
+        let (blocks, columns) = (layer.rows.len().div_ceil(LANES), columns.into_iter().collect());
+        Self { blocks, gamma, biases, columns }
     }
 }
 
-#[inline]
-fn add_multiple(sums: &mut [f64], factor: f64, terms: &[f64]) {
-    for (sum, term) in sums[..terms.len()].iter_mut().zip(terms) {
-        *sum += factor * term;
-    }
-}
-
-/// The latest values on a piece, the rows of the next layer, and a link to the earlier values.
+/// Affine functions: the constant terms of all blocks of rows, then their slopes along each axis.
+#[derive(Clone, Default)]
 pub(super) struct Estimate {
-    /// The length of one function.
-    pub width: usize,
-    pub values: Vec<Interval>,
-    rows: Vec<Interval>,
-    first_value: usize,
-    before: Option<Arc<Estimate>>,
+    blocks: usize,
+    gamma: f64,
+    sums: Vec<Lanes>,
 }
 
 impl Estimate {
-    pub fn new(
-        before: Option<Arc<Self>>,
-        values: Vec<Interval>,
-        width: usize,
-        next: Option<&Weights>,
-    ) -> Arc<Self> {
-        let first_value = before.as_ref().map_or(0, |it| it.first_value + it.values.len() / width);
-        let mut estimate = Self { width, values, rows: Vec::new(), first_value, before };
-        estimate.rows = next.map(|weights| weights.apply(&estimate)).unwrap_or_default();
-        Arc::new(estimate)
+    /// Starts again from the biases, with functions of this `width`.
+    #[inline(always)]
+    pub fn reset(&mut self, weights: &Weights, width: usize) {
+        (self.blocks, self.gamma) = (weights.blocks, weights.gamma);
+        self.sums.clear();
+        self.sums.resize(width * self.blocks, Lanes::default());
+        self.add(&weights.biases, 0, 1.into());
     }
 
-    #[inline]
-    pub fn row(&self, row: usize) -> &[Interval] {
-        &self.rows[row * self.width..][..self.width]
+    /// Starts again from what `other` has summed.
+    #[inline(always)]
+    pub fn resume(&mut self, other: &Self) {
+        (self.blocks, self.gamma) = (other.blocks, other.gamma);
+        self.sums.clone_from(&other.sums);
+    }
+
+    /// Adds the share of one coefficient of the value that `column` reads.
+    #[inline(always)]
+    pub fn add(&mut self, column: &Column, axis: usize, value: Interval) {
+        if value.is_zero() {
+            return;
+        }
+        let slack = value.middle.abs() * self.gamma + value.radius + FLOOR;
+        let slack = slack * (1.0 + 2.0 * self.gamma);
+        let sums = &mut self.sums[axis * self.blocks..][..self.blocks];
+        for (&block, weights) in column.blocks.iter().zip(&column.weights) {
+            let sum = sums[block];
+            sums[block] = Lanes {
+                middles: from_fn(|lane| sum.middles[lane] + value.middle * weights.middles[lane]),
+                bounds: from_fn(|lane| sum.bounds[lane] + slack * weights.bounds[lane]),
+            };
+        }
+    }
+
+    #[inline(always)]
+    pub fn entry(&self, row: usize, axis: usize) -> Interval {
+        let (sum, lane) = (&self.sums[axis * self.blocks + row / LANES], row % LANES);
+        let middle = sum.middles[lane];
+        Interval {
+            middle,
+            radius: if middle.is_finite() { sum.bounds[lane] } else { f64::INFINITY },
+        }
+    }
+
+    /// The values of one block of rows at a point.
+    ///
+    /// Summing n products is off by at most nε times the sum of their sizes, and the same goes for
+    /// the sum of the errors.
+    #[inline(always)]
+    pub fn at(&self, block: usize, point: &[Interval]) -> [Interval; LANES] {
+        let [mut middles, mut sizes, mut errors] = [[0.0; LANES]; 3];
+        for (axis, x) in point.iter().enumerate() {
+            let (row, reach) = (&self.sums[axis * self.blocks + block], x.middle.abs() + x.radius);
+            for lane in 0..LANES {
+                middles[lane] += row.middles[lane] * x.middle;
+                sizes[lane] += (row.middles[lane] * x.middle).abs();
+                errors[lane] += row.middles[lane].abs() * x.radius + row.bounds[lane] * reach;
+            }
+        }
+        let gamma = (point.len() + 4) as f64 * f64::EPSILON;
+        let error = |lane: usize| errors[lane] + (sizes[lane] + errors[lane]) * gamma;
+        from_fn(|lane| Interval::rounded(middles[lane], error(lane)))
     }
 }

@@ -1,214 +1,342 @@
 //! Convex polyhedra by their corners and walls, and cutting one in two.
+//!
+//! Coordinates are homogeneous: a point has a positive first coordinate, and a direction has 0. A
+//! vertex is *defined* by the walls through it. Its ball settles most signs; for the rest it is
+//! solved from those walls, in intervals and then exactly.
 
-use std::cmp::Ordering;
-use std::sync::Arc;
+use std::cell::OnceCell;
+use std::cmp::Ordering::{self, Equal, Greater, Less};
+use std::ops::Range;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-use super::vertex::{Plane, Vertex, Wall};
-use super::{Chart, Vector};
-use crate::arithmetic::Interval;
+use super::Vector;
+use super::edges::Edges;
+use super::rough::{self, Ball, Function};
+use super::solve::solve;
+use super::stage::{Hull, Kink, Rows, Stages};
+use crate::arithmetic::{Arithmetic, Exact, Interval, dot};
 
-/// A set of indices of walls. All the sets of one polytope have the same number of words.
-#[derive(Clone)]
-struct WallSet(SmallVec<[u64; 2]>);
+/// The index of a wall or a vertex in a [`Mesh`].
+pub(crate) type Id = u32;
 
-impl WallSet {
-    fn of(walls: usize, is_member: impl Fn(usize) -> bool) -> Self {
-        let mut set = Self(smallvec![0; walls.div_ceil(64)]);
-        (0..walls).filter(|&wall| is_member(wall)).for_each(|wall| set.insert(wall));
-        set
-    }
+/// The corners of a polyhedron of full dimension, which is their non-negative combinations.
+pub(crate) type Polytope = SmallVec<[Id; 16]>;
 
-    fn insert(&mut self, wall: usize) {
-        self.0[wall / 64] |= 1 << (wall % 64);
-    }
+/// The walls and vertices of some polytopes, in the order in which they were made.
+#[derive(Clone, Default)]
+pub(super) struct Mesh {
+    width: usize,
+    walls: Vec<Wall>,
+    vertices: Vec<Vertex>,
+    /// The lists of walls of all vertices, one after another.
+    incidences: Vec<Id>,
+    /// The middles of all balls, one after another.
+    middles: Vec<f64>,
+    edges: Edges,
+}
 
-    fn has(&self, wall: usize) -> bool {
-        self.0[wall / 64] >> (wall % 64) & 1 == 1
-    }
-
-    #[inline]
-    fn shared(&self, other: &Self) -> impl Iterator<Item = u64> {
-        self.0.iter().zip(&other.0).map(|(a, b)| a & b)
-    }
-
-    #[inline]
-    fn count_shared(&self, other: &Self) -> usize {
-        self.shared(other).map(u64::count_ones).sum::<u32>() as usize
-    }
+#[derive(Clone, Copy)]
+struct Wall {
+    /// `None` for a wall of the chart.
+    kink: Option<Kink>,
+    /// The sign of its function inside the current polytope.
+    side: Ordering,
 }
 
 #[derive(Clone)]
-struct Corner<'a> {
-    vertex: Arc<Vertex<'a>>,
-    /// Exactly the walls that pass through it.
-    walls: WallSet,
-    /// Whether the polytope holds this direction's opposite too. Such a corner is on every wall
-    /// but one. That one is no true wall: it pins the other corners in place along the line.
+struct Vertex {
+    /// Exactly the walls of its polytopes that pass through it.
+    walls: Range<usize>,
+    /// A wall that does not pass through it, which tells a direction from its opposite.
+    facing: Id,
+    /// Whether the polytope holds this direction's opposite too. Such a corner is on every wall but
+    /// the facing one. That one is no true wall: it pins the other corners in place along the line.
     is_line: bool,
+    /// A name for the caller's use.
+    label: u32,
+    radius: f64,
+    estimate: OnceCell<Box<Vector<Interval>>>,
+    exact: OnceCell<Box<Vector<Exact>>>,
 }
 
-/// The non-negative combinations of some points and directions. It has full dimension.
-#[derive(Clone)]
-pub(crate) struct Polytope<'a> {
-    dimension: usize,
-    walls: SmallVec<[Wall<'a>; 8]>,
-    corners: Vec<Corner<'a>>,
-    /// Intervals around the coordinates of all corners, if there are no lines.
-    hull: Option<Vector<Interval>>,
+/// How many walls and vertices a mesh had at some time.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Mark {
+    walls: usize,
+    vertices: usize,
 }
 
-impl<'a> Polytope<'a> {
-    /// What a chart maps from. The corners of a simplex are labelled 0, 1, … in their order.
-    pub fn whole(chart: &Chart) -> Self {
-        let dimension = chart.dimension();
-        let unit =
-            |axis: usize| (0..=dimension).map(|it| i32::from(it == axis)).collect::<Vec<_>>();
-        let mut walls: Vec<Vec<i32>> = (0..=dimension).map(unit).collect();
-        let mut corners = walls.clone();
-        match chart {
-            Chart::Space(_) => {}
-            Chart::Simplex(_) => {
-                walls[0][1..].fill(-1);
-                corners.iter_mut().for_each(|corner| corner[0] = 1);
-            }
-            Chart::Box(..) => {
-                let opposite =
-                    |wall: Vec<i32>| wall.iter().zip(unit(0)).map(|(a, b)| b - a).collect();
-                walls.extend((1..=dimension).map(unit).map(opposite));
-                let corner = |bits: i32| (0..=dimension).map(|i| (2 * bits + 1) >> i & 1).collect();
-                corners = (0..1 << dimension).map(corner).collect();
-            }
-        }
-        let wall =
-            |wall: Vec<i32>| (Plane::of_integers(wall.into_iter()).into(), Ordering::Greater);
-        let corner = |(label, corner): (u32, Vec<i32>)| {
-            let height =
-                |wall: usize| walls[wall].iter().zip(&corner).map(|(a, b)| a * b).sum::<i32>();
-            Corner {
-                walls: WallSet::of(walls.len(), |wall| height(wall) == 0),
-                is_line: corner[0] == 0,
-                vertex: Vertex::of_integers(label, corner.into_iter()).into(),
-            }
-        };
-        let corners = (0..).zip(corners).map(corner).collect();
-        Self::new(dimension, walls.into_iter().map(wall).collect(), corners)
-    }
+/// One part of a cut.
+#[derive(Default)]
+pub(super) struct Half {
+    pub polytope: Polytope,
+    /// The new wall, if any, and the side of it on which the part lies.
+    pub side: Option<(Id, Ordering)>,
+}
 
-    fn new(dimension: usize, walls: SmallVec<[Wall<'a>; 8]>, corners: Vec<Corner<'a>>) -> Self {
-        let along = |axis: usize| Interval::hull(corners.iter().map(|it| it.vertex.estimate[axis]));
-        let has_lines = corners.iter().any(|corner| corner.is_line);
-        let hull = (!has_lines).then(|| (0..=dimension).map(along).collect());
-        Self { dimension, walls, corners, hull }
-    }
+/// A kink's function on the current piece.
+pub(super) struct Plane<'s, 'a> {
+    stages: &'s Stages<'a>,
+    kink: Kink,
+    function: Function,
+}
 
-    pub(super) fn hull(&self) -> Option<&[Interval]> {
-        self.hull.as_deref()
-    }
-
-    pub fn vertices(&self) -> impl Iterator<Item = &Arc<Vertex<'a>>> {
-        self.corners.iter().map(|corner| &corner.vertex)
-    }
-
-    /// Whether the vertices with these indices are the ends of an edge.
+impl<'s, 'a> Plane<'s, 'a> {
     #[inline]
-    pub fn is_edge(&self, a: usize, b: usize) -> bool {
-        let (a, b) = (&self.corners[a].walls, &self.corners[b].walls);
-        let is_simple = |walls: &WallSet| walls.count_shared(walls) == self.dimension;
-        let is_on_face =
-            |it: &&Corner| a.shared(b).zip(&it.walls.0).all(|(face, it)| face & !it == 0);
-        a.count_shared(b) + 1 >= self.dimension
-            && (is_simple(a) || is_simple(b) || self.corners.iter().filter(is_on_face).count() == 2)
+    pub fn new(stages: &'s Stages<'a>, kink: Kink) -> Self {
+        Self { stages, kink, function: Function::new(stages.width, |axis| stages.kink(kink, axis)) }
+    }
+}
+
+impl Mesh {
+    /// What a chart maps from. The corners of a simplex are labelled 0, 1, … in their order.
+    pub fn whole(stages: &Stages) -> (Self, Polytope) {
+        let walls = vec![Wall { kink: None, side: Greater }; stages.chart.walls()];
+        let mut mesh = Self { width: stages.width, walls, ..Self::default() };
+        let is_space = matches!(stages.chart, super::Chart::Space(_));
+        let corner = |(index, walls): (u32, Vec<Id>)| {
+            mesh.incidences.extend(walls);
+            let vertex = mesh.push(index, is_space && index > 0, index);
+            mesh.locate(stages, vertex)
+        };
+        let polytope = (0..).zip(stages.chart.corners()).map(corner).collect();
+        (mesh, polytope)
+    }
+
+    pub fn dimension(&self) -> usize {
+        self.width - 1
+    }
+
+    pub fn wall_count(&self) -> usize {
+        self.walls.len()
+    }
+
+    #[inline]
+    pub fn walls_at(&self, vertex: Id) -> &[Id] {
+        &self.incidences[self.vertices[vertex as usize].walls.clone()]
+    }
+
+    pub fn label(&self, vertex: Id) -> u32 {
+        self.vertices[vertex as usize].label
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark { walls: self.walls.len(), vertices: self.vertices.len() }
+    }
+
+    /// Forgets what was made after `mark`.
+    pub fn rewind(&mut self, mark: Mark) {
+        self.walls.truncate(mark.walls);
+        self.vertices.truncate(mark.vertices);
+        self.incidences.truncate(self.vertices.last().map_or(0, |it| it.walls.end));
+        self.middles.truncate(mark.vertices * self.width);
+    }
+
+    /// Makes one part of a cut the current polytope.
+    pub fn choose(&mut self, side: Option<(Id, Ordering)>) {
+        side.inspect(|&(wall, side)| self.walls[wall as usize].side = side);
+    }
+
+    #[inline]
+    fn ball(&self, vertex: Id) -> Ball<'_> {
+        let middle = &self.middles[vertex as usize * self.width..][..self.width];
+        Ball { middle, radius: self.vertices[vertex as usize].radius }
+    }
+
+    fn solve<'a, N: Arithmetic>(&self, stages: &Stages<'a>, vertex: Id) -> Option<Vector<N>>
+    where
+        Stages<'a>: Rows<N>,
+    {
+        let function = |wall: Id| match self.walls[wall as usize].kink {
+            Some(kink) => stages.function(kink),
+            None => stages.chart.wall(wall as usize),
+        };
+        let facing = self.vertices[vertex as usize].facing;
+        let rows = self.walls_at(vertex).iter().map(|&wall| function(wall));
+        solve(self.width, rows, || (function(facing), self.walls[facing as usize].side))
+    }
+
+    /// A vertex in intervals. The first coordinate of a point is 1.
+    pub fn estimate(&self, stages: &Stages, vertex: Id) -> &[Interval] {
+        let rounded = || self.exact(stages, vertex).iter().map(Interval::from).collect();
+        let compute = || self.solve(stages, vertex).unwrap_or_else(rounded).into();
+        self.vertices[vertex as usize].estimate.get_or_init(compute)
+    }
+
+    /// The same, exactly.
+    pub fn exact(&self, stages: &Stages, vertex: Id) -> &[Exact] {
+        let compute = || self.solve(stages, vertex).expect("the walls meet in one place").into();
+        self.vertices[vertex as usize].exact.get_or_init(compute)
+    }
+
+    /// Encloses a polytope. The origin is set apart if many walls meet there, as without biases:
+    /// no function that vanishes at a point has a certain sign on intervals around it.
+    pub fn hull(&self, polytope: &[Id]) -> Hull {
+        let vertex = |corner: Id| &self.vertices[corner as usize];
+        if polytope.iter().any(|&corner| vertex(corner).is_line) {
+            let rest = Vector::from_elem(Interval { middle: 0.0, radius: 1.0 }, self.width);
+            return Hull { has_origin: false, rest };
+        }
+        let is_zero = |point: &[Interval]| point[1..].iter().all(|it| it.is_zero());
+        let origin = polytope.iter().find(|&&corner| {
+            let Vertex { walls, estimate, .. } = vertex(corner);
+            walls.len() >= self.width && estimate.get().is_some_and(|point| is_zero(point))
+        });
+        let others = polytope.iter().filter(|&corner| Some(corner) != origin);
+        let rest = rough::hull(self.width, others.map(|&corner| self.ball(corner)));
+        Hull { has_origin: origin.is_some(), rest }
+    }
+
+    /// The exact sign of a function at a vertex, and a rough value.
+    #[inline(always)]
+    fn sign_at(&self, plane: &Plane, vertex: Id) -> (Ordering, f64) {
+        let ball = self.ball(vertex);
+        let value = plane.function.at(ball);
+        if value.abs() > plane.function.error(ball.radius) {
+            (if value > 0.0 { Greater } else { Less }, value)
+        } else {
+            (self.close_sign_at(plane, vertex), value)
+        }
+    }
+
+    #[cold]
+    fn close_sign_at(&self, &Plane { stages, kink, ref function }: &Plane, vertex: Id) -> Ordering {
+        let mut kinks = self.walls_at(vertex).iter().filter_map(|&it| self.walls[it as usize].kink);
+        let twin = stages.replay.twin(kink);
+        let estimate = || dot(&stages.function(kink), self.estimate(stages, vertex)).certain_sign();
+        if function.is_zero || kinks.any(|wall| stages.replay.twin(wall) == twin) {
+            return Equal;
+        }
+        estimate().unwrap_or_else(|| dot(&stages.function(kink), self.exact(stages, vertex)).sign())
     }
 
     /// The one weak sign of a function, which is `Equal` if it is zero throughout.
-    pub(super) fn sign(&self, plane: &Plane) -> Option<Ordering> {
-        self.corners.iter().try_fold(Ordering::Equal, |so_far, corner| {
-            let sign = plane.sign_at(&corner.vertex);
-            let crosses = sign.is_ne() && (corner.is_line || sign == so_far.reverse());
+    pub fn sign(&self, plane: &Plane, polytope: &[Id]) -> Option<Ordering> {
+        polytope.iter().try_fold(Equal, |so_far, &corner| {
+            let (sign, _) = self.sign_at(plane, corner);
+            let is_line = self.vertices[corner as usize].is_line;
+            let crosses = sign.is_ne() && (is_line || sign == so_far.reverse());
             (!crosses).then_some(so_far.then(sign))
         })
     }
 
-    /// The sides on which a function is negative and positive, if it takes both signs. `label`
-    /// names each new vertex from the labels of its edge's ends.
-    pub(super) fn cut(
-        &self,
-        plane: Plane<'a>,
+    /// The sides on which a function is negative and positive, if it takes both signs.
+    ///
+    /// `label` names each new vertex from the labels of its edge's ends. A new ball is made from
+    /// theirs, unless its radius would then exceed `tolerance`, which is below 1.
+    pub fn cut(
+        &mut self,
+        plane: &Plane,
+        polytope: &[Id],
+        tolerance: f64,
         mut label: impl FnMut([u32; 2]) -> u32,
-    ) -> Option<[Self; 2]> {
-        const SIDES: [Ordering; 2] = [Ordering::Less, Ordering::Greater];
-        let signs: SmallVec<[_; 16]> = self.vertices().map(|it| plane.sign_at(it)).collect();
-        let (plane, indices) = (Arc::new(plane), 0..signs.len());
-        if let Some(line) = indices.clone().find(|&i| self.corners[i].is_line && signs[i].is_ne()) {
-            return Some(SIDES.map(|side| self.halve_line(line, (plane.clone(), side))));
-        }
-        let [below, above]: [SmallVec<[_; 8]>; 2] =
-            SIDES.map(|side| indices.clone().filter(|&index| signs[index] == side).collect());
-        (!below.is_empty() && !above.is_empty()).then_some(())?;
-        // The new wall takes the place of one that no longer touches the polytope, if any.
-        let is_idle = |&wall: &usize| self.corners.iter().all(|corner| !corner.walls.has(wall));
-        let slot = (0..self.walls.len()).find(is_idle).unwrap_or(self.walls.len());
-        let walls = SIDES.map(|side| {
-            let mut walls = self.walls.clone();
-            walls.push((plane.clone(), side));
-            if slot < self.walls.len() {
-                walls.swap_remove(slot);
-            }
-            walls
-        });
-        let widened = |mut set: WallSet, is_on_new_wall: bool| {
-            set.0.resize(walls[0].len().div_ceil(64), 0);
-            is_on_new_wall.then(|| set.insert(slot));
-            set
-        };
-        let mut section = SmallVec::<[_; 2]>::new();
-        for (&a, &b) in below.iter().flat_map(|a| above.iter().map(move |b| (a, b))) {
-            if self.is_edge(a, b) {
-                let (a, b) = (&self.corners[a], &self.corners[b]);
-                let through = widened(WallSet(a.walls.shared(&b.walls).collect()), true);
-                let name = label([a.vertex.label, b.vertex.label]);
-                section.push(Corner::on(&walls[0], through, name, false));
+    ) -> Option<[Half; 2]> {
+        let mut sides: [Polytope; 2] = Default::default();
+        let mut values: [SmallVec<[f64; 16]>; 2] = Default::default();
+        let mut touched = Polytope::new();
+        for &corner in polytope {
+            let (sign, value) = self.sign_at(plane, corner);
+            if sign.is_eq() {
+                touched.push(corner);
+            } else if self.vertices[corner as usize].is_line {
+                return Some([Less, Greater].map(|side| self.halve(plane, polytope, corner, side)));
+            } else {
+                sides[usize::from(sign.is_gt())].push(corner);
+                values[usize::from(sign.is_gt())].push(value);
             }
         }
-        let halves = [0, 1].map(|half| {
-            let kept =
-                self.corners.iter().zip(&signs).filter(|(_, sign)| **sign != SIDES[1 - half]);
-            let kept = kept.map(|(corner, sign)| Corner {
-                walls: widened(corner.walls.clone(), sign.is_eq()),
-                vertex: corner.vertex.clone(),
-                is_line: corner.is_line,
-            });
-            kept.chain(section.iter().cloned()).collect()
-        });
-        let ([low_walls, high_walls], [low, high]) = (walls, halves);
-        Some([
-            Self::new(self.dimension, low_walls, low),
-            Self::new(self.dimension, high_walls, high),
-        ])
+        sides.iter().all(|side| !side.is_empty()).then_some(())?;
+        let mut edges = std::mem::take(&mut self.edges);
+        edges.find(self, polytope, [&sides[0], &sides[1]]);
+        let (wall, first) = (self.push_wall(plane, Equal), self.vertices.len() as Id);
+        for &[low, high] in &edges.ends {
+            let ends = [(sides[0][low], values[0][low]), (sides[1][high], values[1][high])];
+            let name = label(ends.map(|(end, _)| self.label(end)));
+            let vertex = self.push_between(plane, wall, ends, name);
+            if self.ball(vertex).radius.partial_cmp(&tolerance) != Some(Less) {
+                self.locate(plane.stages, vertex);
+            }
+        }
+        self.edges = edges;
+        touched.into_iter().for_each(|corner| self.push_touched(corner, wall));
+        let [below, above] = sides;
+        Some([(below, Less), (above, Greater)].map(|(mut polytope, side)| {
+            polytope.extend(first..self.vertices.len() as Id);
+            Half { polytope, side: Some((wall, side)) }
+        }))
     }
 
     /// Cuts by a wall that a line crosses. The wall replaces the line's pin: the line becomes a
     /// ray, and every other corner slides along it onto the wall.
-    fn halve_line(&self, line: usize, wall: Wall<'a>) -> Self {
-        let mut walls = self.walls.clone();
-        let pin = (0..walls.len()).find(|&pin| !self.corners[line].walls.has(pin));
-        walls[pin.expect("a line has a pin")] = wall;
-        let moved = |(index, corner): (usize, &Corner<'a>)| {
-            let is_line = corner.is_line && index != line;
-            Corner::on(&walls, corner.walls.clone(), corner.vertex.label, is_line)
+    fn halve(&mut self, plane: &Plane, polytope: &[Id], line: Id, side: Ordering) -> Half {
+        let (wall, pin) = (self.push_wall(plane, side), self.vertices[line as usize].facing);
+        let replaced = |it: Id| if it == pin { wall } else { it };
+        let moved = |&corner: &Id| {
+            let Vertex { facing, is_line, label, .. } = self.vertices[corner as usize];
+            let walls: Polytope = self.walls_at(corner).iter().copied().map(replaced).collect();
+            self.incidences.extend(walls);
+            let vertex = self.push(replaced(facing), is_line && corner != line, label);
+            self.locate(plane.stages, vertex)
         };
-        let corners = self.corners.iter().enumerate().map(moved).collect();
-        Self::new(self.dimension, walls, corners)
+        Half { polytope: polytope.iter().map(moved).collect(), side: Some((wall, side)) }
     }
-}
 
-impl<'a> Corner<'a> {
-    fn on(walls: &[Wall<'a>], through: WallSet, label: u32, is_line: bool) -> Self {
-        let planes = (0..walls.len()).filter(|&it| through.has(it)).map(|it| walls[it].0.clone());
-        let facing = (0..walls.len()).find(|&it| !through.has(it)).expect("a wall misses a corner");
-        let vertex = Vertex::meet(label, planes.collect(), walls[facing].clone()).into();
-        Self { vertex, walls: through, is_line }
+    fn push_wall(&mut self, plane: &Plane, side: Ordering) -> Id {
+        self.walls.push(Wall { kink: Some(plane.kink), side });
+        self.walls.len() as Id - 1
+    }
+
+    /// Adds a vertex on the walls that were listed last, with a ball that says nothing.
+    #[inline]
+    fn push(&mut self, facing: Id, is_line: bool, label: u32) -> Id {
+        let walls = self.vertices.last().map_or(0, |it| it.walls.end)..self.incidences.len();
+        let (estimate, exact) = Default::default();
+        self.vertices.push(Vertex { walls, facing, is_line, label, radius: 1.0, estimate, exact });
+        self.middles.resize(self.middles.len() + self.width, 0.0);
+        self.vertices.len() as Id - 1
+    }
+
+    /// Gives a vertex the ball that its walls give.
+    fn locate(&mut self, stages: &Stages, vertex: Id) -> Id {
+        let estimate = Vector::from_slice(self.estimate(stages, vertex));
+        let middle = &mut self.middles[vertex as usize * self.width..];
+        self.vertices[vertex as usize].radius =
+            rough::enclose(&estimate, &mut middle[..self.width]);
+        vertex
+    }
+
+    /// Adds the vertex at which `wall` crosses an edge, given its ends and their rough values.
+    #[inline]
+    fn push_between(&mut self, plane: &Plane, wall: Id, ends: [(Id, f64); 2], label: u32) -> Id {
+        let mut facing = wall;
+        for place in self.vertices[ends[0].0 as usize].walls.clone() {
+            let through = self.incidences[place];
+            if self.walls_at(ends[1].0).contains(&through) {
+                self.incidences.push(through);
+            } else {
+                facing = through;
+            }
+        }
+        self.incidences.push(wall);
+        let (vertex, width) = (self.push(facing, false, label), self.width);
+        let (older, middle) = self.middles.split_at_mut(vertex as usize * width);
+        let balls = ends.map(|(end, value)| {
+            let middle = &older[end as usize * width..][..width];
+            (Ball { middle, radius: self.vertices[end as usize].radius }, value)
+        });
+        self.vertices[vertex as usize].radius = plane.function.zero_between(balls, middle);
+        vertex
+    }
+
+    /// Adds a copy of a vertex that a new wall passes through.
+    fn push_touched(&mut self, vertex: Id, wall: Id) {
+        let (mut copy, start) = (self.vertices[vertex as usize].clone(), self.incidences.len());
+        self.incidences.extend_from_within(copy.walls);
+        self.incidences.push(wall);
+        copy.walls = start..self.incidences.len();
+        self.vertices.push(copy);
+        self.middles
+            .extend_from_within(vertex as usize * self.width..(vertex as usize + 1) * self.width);
     }
 }

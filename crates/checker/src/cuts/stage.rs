@@ -1,30 +1,15 @@
-//! The branches that a piece has taken, and from them its affine functions, exactly.
+//! The branches that a piece has taken, and from them its affine functions: in intervals at once,
+//! and exactly on demand.
 
+use std::cell::OnceCell;
 use std::cmp::Ordering;
-use std::sync::{Arc, OnceLock};
 
-use creases_certificate::{Activation, Network};
+use creases_certificate::Activation;
+use fearless_simd::dispatch;
 
-use super::{Chart, Vector};
-use crate::arithmetic::{Arithmetic, Exact};
-
-/// One layer, on a piece on which the layers before it are affine.
-pub(super) struct Stage<'a> {
-    pub network: &'a Network,
-    /// The index of the layer; past the last one at a leaf.
-    pub layer: usize,
-    /// For each unit of the layer before: how many of its kinks it is above, or its winning row.
-    pub branches: Vec<u32>,
-    /// The index of the first value that the layer before gives.
-    first_value: usize,
-    before: Before<'a>,
-    rows: OnceLock<Vec<OnceLock<Vector<Exact>>>>,
-}
-
-enum Before<'a> {
-    Inputs(Chart<'a>),
-    Stage(Arc<Stage<'a>>),
-}
+use super::estimate::{Column, Estimate, LANES};
+use super::{Chart, Replay, Vector};
+use crate::arithmetic::{Arithmetic, Exact, Interval};
 
 /// A row's zero; or where it meets the low (`other` 0) or high (1) end of a clip; or where it ties
 /// with another row of a maximum.
@@ -37,109 +22,253 @@ pub(crate) struct Kink {
 
 impl Kink {
     /// The tie of two rows, and the side of it on which `row` is the greater.
-    pub(super) fn between(layer: usize, row: u32, other: u32) -> (Self, Ordering) {
-        (Self { layer: layer as u32, row: row.max(other), other: row.min(other) }, row.cmp(&other))
+    pub(super) fn between(layer: u32, row: u32, other: u32) -> (Self, Ordering) {
+        (Self { layer, row: row.max(other), other: row.min(other) }, row.cmp(&other))
     }
 }
 
-/// The function that changes sign at a kink, given those of the layer's rows.
-#[inline]
-pub(super) fn kink_function<N: Arithmetic>(
-    activation: &Activation,
-    kink: Kink,
-    row: impl Fn(usize) -> Vector<N>,
-) -> Vector<N> {
-    let (mut function, other) = (row(kink.row as usize), kink.other as usize);
-    match activation {
-        Activation::Clip(bounds) => function[0] = function[0].clone() - &N::from(&bounds[other]),
-        Activation::Max(_) => {
-            function = function.into_iter().zip(row(other)).map(|(a, b)| a - &b).collect();
-        }
-        _ => {}
-    }
-    function
+/// What encloses the corners of a polytope.
+pub(super) struct Hull {
+    /// Whether one corner is the chart's origin, and is left out of `rest`.
+    pub has_origin: bool,
+    /// Intervals that hold a positive multiple of each corner.
+    pub rest: Vector<Interval>,
 }
 
-impl<'a> Stage<'a> {
-    pub fn first(network: &'a Network, chart: Chart<'a>) -> Arc<Self> {
-        let (before, rows) = (Before::Inputs(chart), OnceLock::new());
-        Arc::new(Self { network, layer: 0, branches: Vec::new(), first_value: 0, before, rows })
+/// The branch of a unit that may bend inside the piece.
+const OPEN: u32 = u32::MAX;
+
+/// The layers that the current piece has entered. What later ones hold is stale.
+#[derive(Clone)]
+pub(super) struct Stages<'a> {
+    pub replay: &'a Replay<'a>,
+    pub chart: Chart<'a>,
+    /// The length of one function.
+    pub width: usize,
+    inputs: Vec<Vector<Interval>>,
+    layers: Vec<Stage>,
+}
+
+#[derive(Clone, Default)]
+struct Stage {
+    /// For each unit: how many of its kinks it is above, or its winning row.
+    branches: Vec<u32>,
+    rows: Estimate,
+    exact_rows: OnceCell<Vec<OnceCell<Vector<Exact>>>>,
+    /// The units that bent inside the piece that entered this layer.
+    late: Vec<u32>,
+    /// The rows of the next layer without the late units. All parts of that piece share them.
+    ahead: Estimate,
+}
+
+/// The functions of the inputs and of the rows, in one arithmetic.
+pub(super) trait Rows<N> {
+    fn input(&self, input: usize, axis: usize) -> N;
+    fn row(&self, layer: usize, row: usize, axis: usize) -> N;
+}
+
+impl Rows<Interval> for Stages<'_> {
+    #[inline(always)]
+    fn input(&self, input: usize, axis: usize) -> Interval {
+        self.inputs[input][axis]
     }
 
-    pub fn after(stage: &Arc<Self>, branches: Vec<u32>) -> Arc<Self> {
-        let given = if stage.layer == 0 { stage.network.inputs } else { stage.branches.len() };
-        Arc::new(Self {
-            network: stage.network,
-            layer: stage.layer + 1,
-            branches,
-            first_value: stage.first_value + given,
-            before: Before::Stage(stage.clone()),
-            rows: OnceLock::new(),
-        })
+    #[inline(always)]
+    fn row(&self, layer: usize, row: usize, axis: usize) -> Interval {
+        self.layers[layer].rows.entry(row, axis)
+    }
+}
+
+impl Rows<Exact> for Stages<'_> {
+    fn input(&self, input: usize, axis: usize) -> Exact {
+        self.chart.input(input).swap_remove(axis)
     }
 
-    pub fn activation(&self) -> &'a Activation {
-        &self.network.layers[self.layer].activation
-    }
-
-    /// This stage and all before it.
-    pub fn lineage(&self) -> impl Iterator<Item = &Self> {
-        std::iter::successors(Some(self), |stage| match &stage.before {
-            Before::Stage(before) => Some(before),
-            Before::Inputs(_) => None,
-        })
-    }
-
-    /// Writes what a unit of the layer before gives, from the functions of that layer's rows, into
-    /// a `value` that is zero.
-    #[inline]
-    pub fn write_value<'r, N: Arithmetic + 'r>(
-        &self,
-        unit: usize,
-        row: impl Fn(usize) -> &'r [N],
-        value: &mut [N],
-    ) {
-        match (&self.network.layers[self.layer - 1].activation, self.branches[unit] as usize) {
-            (Activation::Max(_), winner) => value.clone_from_slice(row(winner)),
-            (Activation::Identity, _) | (_, 1) => value.clone_from_slice(row(unit)),
-            (Activation::Relu, _) => {}
-            (Activation::Leaky(slopes), _) => {
-                let slope = N::from(&slopes[unit]);
-                value
-                    .iter_mut()
-                    .zip(row(unit))
-                    .for_each(|(value, entry)| *value = slope.clone() * entry);
-            }
-            (Activation::Clip(bounds), branch) => value[0] = N::from(&bounds[branch / 2]),
-        }
-    }
-
-    /// The exact function of a row of this layer.
-    pub fn exact_row(&self, index: usize, width: usize) -> &Vector<Exact> {
-        let rows = &self.network.layers[self.layer].rows;
-        self.rows.get_or_init(|| vec![OnceLock::new(); rows.len()])[index].get_or_init(|| {
-            let row = &rows[index];
-            let mut sum = Vector::from_elem(Exact::default(), width);
-            sum[0] = Exact::from(&row.bias);
+    fn row(&self, layer: usize, index: usize, axis: usize) -> Exact {
+        let rows = &self.replay.network.layers[layer].rows;
+        let known = self.layers[layer].exact_rows.get_or_init(|| vec![OnceCell::new(); rows.len()]);
+        let compute = || {
+            let (row, mut sums) = (&rows[index], Vector::from_elem(Exact::default(), self.width));
+            sums[0] = Exact::from(&row.bias);
             for (&column, weight) in row.columns.iter().zip(&row.weights) {
-                let (value, weight) =
-                    (self.exact_value(column as usize, width), Exact::from(weight));
-                sum.iter_mut().zip(&value).for_each(|(sum, entry)| *sum = entry * &weight + sum);
+                if !Interval::from(weight).is_zero() {
+                    let weight = Exact::from(weight);
+                    self.read(column as usize, |axis, value: Exact| {
+                        sums[axis] = value * &weight + &sums[axis];
+                    });
+                }
             }
-            sum
-        })
+            sums
+        };
+        known[index].get_or_init(compute)[axis].clone()
+    }
+}
+
+impl<'a> Stages<'a> {
+    pub fn new(replay: &'a Replay<'a>, chart: Chart<'a>) -> Self {
+        let stage = |units| Stage { branches: vec![1; units], ..Stage::default() };
+        let layers = replay.network.layers.iter().map(|layer| stage(layer.outputs())).collect();
+        Self { replay, width: chart.dimension() + 1, chart, inputs: Vec::new(), layers }
     }
 
-    fn exact_value(&self, column: usize, width: usize) -> Vector<Exact> {
-        let stage = self.lineage().find(|stage| stage.first_value <= column).expect("the inputs");
-        match &stage.before {
-            Before::Inputs(chart) => chart.input(column),
-            Before::Stage(before) => {
-                let mut value = Vector::from_elem(Exact::default(), width);
-                let row = |row| &before.exact_row(row, width)[..];
-                stage.write_value(column - stage.first_value, row, &mut value);
-                value
+    pub fn activation(&self, layer: usize) -> &'a Activation {
+        &self.replay.network.layers[layer].activation
+    }
+
+    pub fn branches(&self, layer: usize) -> &[u32] {
+        &self.layers[layer].branches
+    }
+
+    pub fn set_branch(&mut self, layer: usize, unit: u32, branch: Option<u32>) {
+        self.layers[layer].branches[unit as usize] = branch.unwrap_or(OPEN);
+    }
+
+    /// One coefficient of the function that changes sign at a kink.
+    #[inline]
+    pub fn kink<N: Arithmetic>(&self, kink: Kink, axis: usize) -> N
+    where
+        Self: Rows<N>,
+    {
+        let (layer, other) = (kink.layer as usize, kink.other as usize);
+        let entry = self.row(layer, kink.row as usize, axis);
+        match self.activation(layer) {
+            Activation::Clip(bounds) if axis == 0 => entry - &N::from(&bounds[other]),
+            Activation::Max(_) => entry - &self.row(layer, other, axis),
+            _ => entry,
+        }
+    }
+
+    /// All of that function.
+    pub fn function<N: Arithmetic>(&self, kink: Kink) -> Vector<N>
+    where
+        Self: Rows<N>,
+    {
+        let mut function = Vector::from_elem(N::from(0), self.width);
+        function.iter_mut().enumerate().for_each(|(axis, entry)| *entry = self.kink(kink, axis));
+        function
+    }
+
+    /// Gives `take` each axis and coefficient of one of the network's values, unless it is known to
+    /// be zero. An open unit gives nothing.
+    #[inline(always)]
+    pub fn read<N: Arithmetic>(&self, column: usize, mut take: impl FnMut(usize, N))
+    where
+        Self: Rows<N>,
+    {
+        let Some((layer, unit)) = self.replay.unit(column) else {
+            return (0..self.width).for_each(|axis| take(axis, self.input(column, axis)));
+        };
+        let (row, slope) = match (self.activation(layer), self.layers[layer].branches[unit]) {
+            (_, OPEN) | (Activation::Relu, 0) => return,
+            (Activation::Max(_), winner) => (winner as usize, None),
+            (Activation::Leaky(slopes), 0) => (unit, Some(N::from(&slopes[unit]))),
+            (Activation::Clip(bounds), end @ (0 | 2)) => {
+                return take(0, N::from(&bounds[end as usize / 2]));
             }
+            _ => (unit, None),
+        };
+        for axis in 0..self.width {
+            let entry = self.row(layer, row, axis);
+            take(axis, slope.iter().fold(entry, |entry, slope| entry * slope));
+        }
+    }
+
+    #[inline(always)]
+    fn add(&self, sums: &mut Estimate, (column, weights): &(usize, Column)) {
+        self.read(
+            *column,
+            #[inline(always)]
+            |axis, value| sums.add(weights, axis, value),
+        );
+    }
+
+    /// The rows of a layer from the units that are not open, in the place of `sums`.
+    fn sum_all(&self, layer: usize, mut sums: Estimate) -> Estimate {
+        let weights = &self.replay.weights[layer];
+        dispatch!(self.replay.level, _ => {
+            sums.reset(weights, self.width);
+            for column in &weights.columns {
+                self.add(&mut sums, column);
+            }
+        });
+        sums
+    }
+
+    /// The rows of a layer from what was summed ahead and the late units, in the place of `sums`.
+    fn sum_late(&self, layer: usize, mut sums: Estimate) -> Estimate {
+        let (before, columns) = (&self.layers[layer - 1], &self.replay.weights[layer].columns);
+        dispatch!(self.replay.level, _ => {
+            sums.resume(&before.ahead);
+            for &unit in &before.late {
+                let column = self.replay.first_columns[layer - 1] + unit as usize;
+                if let Ok(place) = columns.binary_search_by_key(&column, |it| it.0) {
+                    self.add(&mut sums, &columns[place]);
+                }
+            }
+        });
+        sums
+    }
+
+    /// Finds the rows of a layer. The one before it has no open unit.
+    pub fn enter(&mut self, layer: usize) {
+        let spare = std::mem::take(&mut self.layers[layer].rows);
+        self.layers[layer].exact_rows.take();
+        self.layers[layer].rows = if layer == 0 {
+            self.inputs.clear();
+            self.inputs.extend((0..self.replay.network.inputs).map(|it| self.chart.input(it)));
+            self.sum_all(0, spare)
+        } else {
+            self.sum_late(layer, spare)
+        };
+    }
+
+    /// Settles the units of a new layer that plainly keep one branch on `hull`, and lists the rest.
+    pub fn sift(&mut self, layer: usize, hull: impl FnOnce() -> Hull) -> impl Iterator<Item = u32> {
+        let activation = self.activation(layer);
+        let Stage { branches, rows, .. } = &mut self.layers[layer];
+        match activation {
+            Activation::Identity => {}
+            Activation::Relu | Activation::Leaky(_) => {
+                let Hull { has_origin, rest } = hull();
+                dispatch!(self.replay.level, _ => signs_on(rows, &rest, branches));
+                for (row, branch) in branches.iter_mut().enumerate().filter(|_| has_origin) {
+                    let at_origin = rows.entry(row, 0).certain_sign();
+                    if !at_origin.is_some_and(|sign| sign.is_eq() || sign.is_gt() == (*branch == 1))
+                    {
+                        *branch = OPEN;
+                    }
+                }
+            }
+            _ => branches.fill(OPEN),
+        }
+        (0..).zip(branches).filter(|(_, branch)| **branch == OPEN).map(|(unit, _)| unit)
+    }
+
+    /// Sums the rows of the next layer as far as is possible while the units `open` are.
+    pub fn look_ahead(&mut self, layer: usize, open: &[u32]) {
+        if layer + 1 < self.replay.weights.len() {
+            let spare = std::mem::take(&mut self.layers[layer].ahead);
+            self.layers[layer].ahead = self.sum_all(layer + 1, spare);
+            open.clone_into(&mut self.layers[layer].late);
+        }
+    }
+}
+
+/// Gives each row the branch of its strict sign on `hull`, if that is certain.
+#[inline(always)]
+fn signs_on(rows: &Estimate, hull: &[Interval], branches: &mut [u32]) {
+    for (block, branches) in branches.chunks_mut(LANES).enumerate() {
+        let (values, mut found) = (rows.at(block, hull), [OPEN; LANES]);
+        for (found, value) in found.iter_mut().zip(values) {
+            *found = if value.middle.abs() > value.radius {
+                u32::from(value.middle > 0.0)
+            } else {
+                OPEN
+            };
+        }
+        match <&mut [u32; LANES]>::try_from(&mut *branches) {
+            Ok(whole) => *whole = found,
+            Err(_) => branches.copy_from_slice(&found[..branches.len()]),
         }
     }
 }

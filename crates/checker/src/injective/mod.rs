@@ -10,6 +10,7 @@ use std::sync::OnceLock;
 use smallvec::SmallVec;
 
 use crate::arithmetic::{Exact, Interval};
+use crate::{Rejection, Stop};
 
 /// The corners of a triangle, a segment or a point.
 pub(crate) type Simplex = SmallVec<[u32; 3]>;
@@ -47,8 +48,14 @@ pub(crate) fn colliding_pair(
     simplices: &[Simplex],
     images: &[Interval],
     compute: &(dyn Fn(usize) -> Mapped + Sync),
-) -> Option<[usize; 2]> {
+    stop: Stop,
+) -> Result<Option<[usize; 2]>, Rejection> {
     let known = images.chunks(latent).map(|_| OnceLock::new()).collect();
     let complex = Complex { latent, simplices, images, compute, known };
-    if plane::embeds(&complex).is_some() { None } else { pairs::first_collision(&complex) }
+    stop.poll()?;
+    if plane::embeds(&complex).is_some() {
+        return Ok(None);
+    }
+    let pair = pairs::first_collision(&complex, stop);
+    stop.poll().map(|()| pair)
 }

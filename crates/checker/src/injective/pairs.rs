@@ -10,17 +10,20 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::Complex;
+use crate::Stop;
 use crate::arithmetic::{Arithmetic, Exact, Interval, dot};
 
 /// The corners that a combination uses, as bits, and its coordinates.
 type Combination<N> = (u8, SmallVec<[N; 4]>);
 
-pub(super) fn first_collision(complex: &Complex) -> Option<[usize; 2]> {
+/// Once the check is stopped, every pair fails.
+pub(super) fn first_collision(complex: &Complex, stop: Stop) -> Option<[usize; 2]> {
     let sheared: Vec<_> = complex.images.par_chunks(complex.latent).flat_map_iter(shear).collect();
     let passes = |a: usize, b: usize| {
         let (a, b) = (&complex.simplices[a], &complex.simplices[b]);
         let sheared = |vertex: u32| &sheared[vertex as usize * complex.latent..][..complex.latent];
-        surely_apart(a, b, sheared).is_some() || exactly_apart(complex, a, b)
+        stop.poll().is_ok()
+            && (surely_apart(a, b, sheared).is_some() || exactly_apart(complex, a, b))
     };
     let mut simplices: Vec<usize> = (0..complex.simplices.len()).collect();
     if let Some(&flat) = simplices.par_iter().find_first(|&&simplex| !passes(simplex, simplex)) {

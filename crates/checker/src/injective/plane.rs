@@ -50,8 +50,27 @@ fn turn(complex: &Complex, [a, b, c]: [u32; 3]) -> Ordering {
         (bx - &ax) * &(cy - &ay) - &((by - &ay) * &(cx - &ax))
     }
     let exact = |vertex| &complex.exact(vertex).image;
-    let estimate = area(complex.image(a), complex.image(b), complex.image(c));
-    estimate.certain_sign().unwrap_or_else(|| area(exact(a), exact(b), exact(c)).sign())
+    let images = [complex.image(a), complex.image(b), complex.image(c)];
+    loose_area(images)
+        .certain_sign()
+        .or_else(|| area(images[0], images[1], images[2]).certain_sign())
+        .unwrap_or_else(|| area(exact(a), exact(b), exact(c)).sign())
+}
+
+/// Twice the area of a triangle, quickly, but never known to be exact.
+///
+/// Let r be the sum of all radii, which bounds the error that each of the four differences
+/// inherits, and s the sum of their sizes. The products inherit at most r(s + 2r), and rounding adds
+/// less than 2ε times their sizes. Doubling both outweighs the rounding of the bound.
+#[inline]
+fn loose_area([a, b, c]: [&[Interval]; 3]) -> Interval {
+    let ((ax, ay), (bx, by), (cx, cy)) = (planar(a), planar(b), planar(c));
+    let radii = ax.radius + ay.radius + bx.radius + by.radius + cx.radius + cy.radius;
+    let [ux, uy] = [bx.middle - ax.middle, by.middle - ay.middle];
+    let [vx, vy] = [cx.middle - ax.middle, cy.middle - ay.middle];
+    let inherited = radii * (ux.abs() + uy.abs() + vx.abs() + vy.abs() + 2.0 * radii);
+    let rounding = 2.0 * f64::EPSILON * ((ux * vy).abs() + (uy * vx).abs());
+    Interval::rounded(ux * vy - uy * vx, 2.0 * (inherited + rounding))
 }
 
 /// The sides that do not cancel, unless an image triangle is flat.
@@ -86,7 +105,7 @@ fn in_sweep_order(complex: &Complex, sides: &[Side]) -> Option<Vec<u32>> {
     let ends = (0..).zip(is_end).filter(|&(_, is_end)| is_end);
     let mut keyed: Vec<_> =
         ends.map(|(vertex, _)| (key(complex.image(vertex)).0, vertex)).collect();
-    keyed.par_sort_by(compare);
+    keyed.par_sort_unstable_by(compare);
     let distinct = keyed.is_sorted_by(|a, b| compare(a, b).is_lt());
     distinct.then(|| keyed.into_iter().map(|(_, vertex)| vertex).collect())
 }

@@ -4,6 +4,7 @@ mod collision;
 mod embedding;
 mod form;
 mod regions;
+mod stored;
 
 use creases_certificate::Certificate;
 use creases_checker::Rejection;

@@ -91,3 +91,21 @@ fn a_maximum_splits_into_all_its_winners_and_no_others() {
     empty.fails(SplitError::EmptyPart { node: 0 });
     maximum(space, 2, "[[0,1,3], [], []]").fails(SplitError::NoSuchKink { node: 0 });
 }
+
+#[test]
+fn rows_that_are_nearly_multiples_are_not_twins() {
+    let with_second_row = |weights: &str| {
+        let claim = on(r#"{"boxes": [[[-1, 2], [-1, 2]]]}"#, 2, "[[0,0], [], []]");
+        let claim = claim.with(r#"[0], "weights": [1]"#, r#"[0, 1], "weights": [1, 3]"#);
+        claim.with(r#"[1], "weights": [1]"#, &format!(r#"[0, 1], "weights": {weights}"#))
+    };
+    assert!(with_second_row("[-5, -15]").check().is_ok());
+    let bends = SplitError::NotAffine { node: 1, layer: 0, unit: 1 };
+    with_second_row("[-5, -15.000000000000002]").fails(bends);
+}
+
+#[test]
+fn a_row_may_read_one_value_twice() {
+    let claim = on(r#"{"boxes": [[[-1, 1], [1, 2]]]}"#, 1, "[[]]");
+    assert!(claim.with(r#"[0], "weights": [1]"#, r#"[0, 0], "weights": [1, -1]"#).check().is_ok());
+}
