@@ -9,6 +9,11 @@ use creases_regions::{Cell, Domain, Engine, Pattern, Split, Visitor, Wall};
 use creases_shape::Shape;
 use smallvec::SmallVec;
 
+use super::stretch::Stretch;
+
+/// After this many simplices in a row that were not cut, as many again are tried as one stretch.
+const STREAK: usize = 4;
+
 /// The fragments of some consecutive simplices.
 #[derive(Default)]
 pub(super) struct Block {
@@ -56,15 +61,23 @@ impl Block {
         progress: &Progress,
     ) -> Self {
         let mut cutter = Cutter { shape, simplex: 0, progress, block: Self::default() };
-        // The engine would count each simplex as a whole job.
-        let unwatched = Progress::default();
         progress.add_share(simplices.len() as f64 / shape.simplex_count() as f64);
-        for simplex in simplices {
-            cutter.simplex = simplex;
-            if cutter.enter(0) {
-                engine
-                    .split(&domain(shape, simplex), &mut cutter, &unwatched)
-                    .expect("the shape fits");
+        let (mut next, mut streak) = (simplices.start, simplices.len());
+        while next < simplices.end && cutter.enter(0) {
+            let ahead = next..simplices.end.min(next + streak);
+            let is_promising = ahead.len() >= STREAK;
+            if let Some(stretch) =
+                is_promising.then(|| Stretch::around(shape, engine, ahead.clone())).flatten()
+            {
+                for simplex in ahead.clone() {
+                    cutter
+                        .take_whole(&stretch, simplex)
+                        .unwrap_or_else(|| _ = cutter.cut(engine, simplex));
+                }
+                (next, streak) = (ahead.end, 2 * streak);
+            } else {
+                let is_whole = cutter.cut(engine, next) == 1;
+                (next, streak) = (next + 1, if is_whole && !is_promising { streak + 1 } else { 0 });
             }
         }
         progress.add_found(cutter.block.pieces.len() as u64);
@@ -77,6 +90,33 @@ struct Cutter<'a> {
     simplex: usize,
     progress: &'a Progress,
     block: Block,
+}
+
+impl Cutter<'_> {
+    /// Adds the pieces of a simplex, and returns their number.
+    fn cut(&mut self, engine: &Engine, simplex: usize) -> u64 {
+        self.simplex = simplex;
+        // The engine would count each simplex as a whole job.
+        let unwatched = Progress::default();
+        engine.split(&domain(self.shape, simplex), self, &unwatched).expect("the shape fits").cells
+    }
+
+    /// Adds a simplex of a stretch as one piece, unless floats leave its turn in doubt.
+    fn take_whole(&mut self, stretch: &Stretch, simplex: usize) -> Option<()> {
+        let (corners, mut images) = (self.shape.simplex(simplex), SmallVec::<[Ball; 12]>::new());
+        corners.iter().for_each(|&corner| images.extend(stretch.image(self.shape.vertex(corner))));
+        let outputs = images.len() / corners.len();
+        let slope =
+            |output: usize, axis: usize| images[(axis + 1) * outputs + output] - images[output];
+        let turn = filtered_turn(corners.len() - 1, outputs, slope)?;
+        self.block.splits.push(Vec::new());
+        self.block.corners.extend(corners.iter().map(|&corner| Some(corner as u32)));
+        self.block.images.extend_from_slice(&images);
+        let (simplex, corners, pattern) =
+            (simplex as u32, corners.len() as u32, stretch.pattern.clone());
+        self.block.pieces.push(Piece { simplex, corners, pattern, turn, share: 1.0 });
+        Some(())
+    }
 }
 
 impl Visitor for Cutter<'_> {
@@ -161,25 +201,8 @@ fn original_corner(cell: &mut Cell, corner: usize, coordinates: [Ball; 2]) -> Op
 /// it has full rank.
 fn turn(cell: &mut Cell, outputs: usize) -> Sign {
     let dimension = cell.dimension();
-    if dimension == 0 || outputs < dimension {
-        return if dimension == 0 { Sign::Positive } else { Sign::Zero };
-    }
-    let slopes = |output| {
-        let mut row = cell.output_row(output);
-        [(); 2].map(|()| row.next().unwrap_or_default())
-    };
-    let rows: SmallVec<[[Ball; 2]; 4]> = (0..outputs).map(slopes).collect();
-    // If any minor is clear of zero, one with the steepest row nearly always is.
-    let steepness =
-        |&row: &usize| (rows[row][0].centre.abs() + rows[row][1].centre.abs()).to_bits();
-    let first =
-        if outputs == dimension { 0 } else { (0..outputs).max_by_key(steepness).unwrap_or(0) };
-    let minor = |row: &[Ball; 2]| match dimension {
-        1 => row[0],
-        _ => rows[first][0] * row[1] - rows[first][1] * row[0],
-    };
-    let filtered = rows.iter().find_map(|row| minor(row).sign().filter(|&sign| sign != Sign::Zero));
-    let sign = filtered.unwrap_or_else(|| {
+    let slope = |output, axis| cell.output_row(output).nth(axis).expect("a slope");
+    filtered_turn(dimension, outputs, slope).unwrap_or_else(|| {
         let matrix: Vec<_> =
             (0..outputs).map(|it| cell.exact_output_row(it)[..dimension].to_vec()).collect();
         if outputs == dimension {
@@ -189,8 +212,29 @@ fn turn(cell: &mut Cell, outputs: usize) -> Sign {
         } else {
             Sign::Zero
         }
-    });
-    if outputs == dimension { sign } else { sign * sign }
+    })
+}
+
+/// The same from the `slope` of each output along each axis, if floats settle it.
+fn filtered_turn(
+    dimension: usize,
+    outputs: usize,
+    slope: impl Fn(usize, usize) -> Ball,
+) -> Option<Sign> {
+    if dimension == 0 || outputs < dimension {
+        return Some(if dimension == 0 { Sign::Positive } else { Sign::Zero });
+    }
+    // If any minor is clear of zero, one with the steepest row nearly always is.
+    let steepness =
+        |&row: &usize| (slope(row, 0).centre.abs() + slope(row, 1).centre.abs()).to_bits();
+    let first =
+        if outputs > 2 && dimension == 2 { (0..outputs).max_by_key(steepness)? } else { 0 };
+    let minor = |row: usize| match dimension {
+        1 => slope(row, 0),
+        _ => slope(first, 0) * slope(row, 1) - slope(first, 1) * slope(row, 0),
+    };
+    let sign = (0..outputs).find_map(|row| minor(row).sign().filter(|&sign| sign != Sign::Zero))?;
+    Some(if outputs == dimension { sign } else { sign * sign })
 }
 
 /// The share of the standard simplex that lies within an outline.

@@ -5,6 +5,7 @@
 
 mod cut;
 mod folds;
+mod stretch;
 #[cfg(test)]
 mod tests;
 mod weld;

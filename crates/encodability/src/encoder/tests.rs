@@ -175,3 +175,24 @@ fn fragments_are_welded_into_a_disc() {
         assert_eq!(encoding.vertices.len() + encoding.fragments.len(), edges + 1);
     }
 }
+
+/// A path of short steps along a line, most of which are taken in stretches.
+#[test]
+fn a_fine_path_has_the_cells_and_folds_of_the_segment_that_it_traces() {
+    let mut rng = ChaCha8Rng::seed_from_u64(3);
+    let path = |steps: i32, rise: i32| {
+        let point = |step: i32| {
+            [6, rise].map(|it| Rational::from((it * (2 * step - steps), 2 * steps)).into())
+        };
+        Shape::polyline(2, (0..=steps).flat_map(point).collect()).unwrap()
+    };
+    for round in 0..90 {
+        let (network, rise) = (random_network(&mut rng, 2, 1 + round % 2), [0, 6, 1][round % 3]);
+        let [coarse, fine] = [1, 240].map(|steps| {
+            let encoding = certified(&path(steps, rise), &network, Extent::Whole);
+            (encoding.verdict == Injectivity::Injective, encoding.cells, encoding.folded_share)
+        });
+        assert_eq!((fine.0, fine.1), (coarse.0, coarse.1), "{network:?}");
+        assert!((fine.2 - coarse.2).abs() < 1e-3, "{network:?}");
+    }
+}

@@ -125,10 +125,13 @@ impl BoxTree {
 pub(crate) fn overlapping_runs(
     items: &mut [(Ball, u32)],
 ) -> impl Iterator<Item = &mut [(Ball, u32)]> {
-    items.par_sort_by(|a, b| a.0.bounds()[0].total_cmp(&b.0.bounds()[0]));
+    let low = |ball: Ball| {
+        Some(ball.centre - ball.radius).filter(|low| low.is_finite()).unwrap_or(f64::NEG_INFINITY)
+    };
+    items.par_sort_unstable_by(|a, b| low(a.0).total_cmp(&low(b.0)));
     let mut reach = f64::NEG_INFINITY;
     items.chunk_by_mut(move |a, b| {
         reach = reach.max(a.0.bounds()[1]);
-        b.0.bounds()[0] <= reach
+        low(b.0).next_down() <= reach
     })
 }
