@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use creases_certificate::{self as stated, Subject};
+use creases_checker::Rejection;
 use creases_formats::shapes::Format;
 use creases_peano::stated_architecture;
 use creases_regions::Domain as Part;
@@ -13,8 +14,8 @@ use crate::count::with_noun;
 use crate::defeat::encoder_of;
 use crate::shape_file::shape_format;
 use crate::{
-    Answer, Certificate, Domain, Model, ModelOptions, Result, Shape, Status, Summary, files,
-    load_model, load_shape,
+    Answer, Certificate, Domain, Model, ModelOptions, Progress, Result, Shape, Status, Summary,
+    files, load_model, load_shape,
 };
 
 /// Something that a certificate should be about.
@@ -73,6 +74,9 @@ pub struct Checked {
     pub statement: Option<String>,
     /// The first rule that the proof breaks, if any.
     pub rejection: Option<String>,
+    /// Whether the job was cancelled before the proof was found to hold or to fail.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub check_stopped: bool,
     /// The size of the statement's shape.
     pub shape: Option<String>,
     /// The widths of the statement's network.
@@ -103,7 +107,18 @@ pub struct Comparison {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn check(certificate: &Certificate, originals: &[(String, Original)]) -> Checked {
-    let (verdict, subject) = (creases_checker::check(certificate), certificate.claim.subject());
+    check_until(certificate, originals, &Progress::default())
+}
+
+/// Like [`check`], but gives no verdict on the proof if `progress` is cancelled first.
+pub fn check_until(
+    certificate: &Certificate,
+    originals: &[(String, Original)],
+    progress: &Progress,
+) -> Checked {
+    let verdict = creases_checker::check_until(certificate, &|| progress.is_cancelled());
+    let (check_stopped, subject) =
+        (verdict == Err(Rejection::Stopped), certificate.claim.subject());
     let compare = |(name, original): &(String, Original)| Comparison {
         name: name.clone(),
         difference: compare(subject, original).err(),
@@ -111,7 +126,8 @@ pub fn check(certificate: &Certificate, originals: &[(String, Original)]) -> Che
     let files = originals.iter().map(compare).collect_vec();
     Checked {
         accepted: verdict.is_ok() && files.iter().all(|file| file.difference.is_none()),
-        rejection: verdict.as_ref().err().map(ToString::to_string),
+        rejection: verdict.as_ref().err().filter(|_| !check_stopped).map(ToString::to_string),
+        check_stopped,
         statement: verdict.ok(),
         shape: subject.shape.map(describe_shape),
         network: subject.network.map(describe_network),
@@ -207,6 +223,7 @@ impl Answer for Checked {
         };
         let verdict = match &self.rejection {
             Some(reason) => format!("REJECTED: {reason}"),
+            None if self.check_stopped => "unknown; the check was stopped".to_owned(),
             None if self.accepted => "accepted".to_owned(),
             None => "valid, but NOT about these files".to_owned(),
         };
@@ -219,6 +236,11 @@ impl Answer for Checked {
     }
 
     fn status(&self) -> Status {
-        if self.accepted { Status::Answered } else { Status::Failed }
+        let is_about_files = self.files.iter().all(|file| file.difference.is_none());
+        match self {
+            Self { accepted: true, .. } => Status::Answered,
+            Self { check_stopped: true, .. } if is_about_files => Status::Partial,
+            _ => Status::Failed,
+        }
     }
 }

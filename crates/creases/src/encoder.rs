@@ -137,7 +137,11 @@ pub fn embeds(
         folded_share: encoding.folded_share,
         collision,
         notes: model.notes.clone(),
-        proof: encoding.certificate.take().map(Proof::check).unwrap_or_default(),
+        proof: encoding
+            .certificate
+            .take()
+            .map(|it| Proof::check_until(it, progress))
+            .unwrap_or_default(),
         encoding,
         network: code.network,
     })

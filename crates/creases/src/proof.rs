@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use creases_certificate::Certificate;
+use creases_checker::{Rejection, check_until};
 use serde::Serialize;
 
-use crate::{Error, Result, Standing, Status, Summary, files};
+use crate::{Error, Progress, Result, Standing, Status, Summary, files};
 
 /// What an answer rests on. An answer holds it as a flattened field, which gives the JSON keys
-/// `standing` and `statement` or `rejection`.
+/// `standing` and `statement`, `rejection` or `check_stopped`.
 ///
 /// The default is an exact answer that comes with no certificate.
 #[derive(Clone, Debug, Serialize)]
@@ -21,6 +22,9 @@ pub struct Proof {
     /// Why the checker rejected the certificate. From an engine, this is a fault in the program.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rejection: Option<String>,
+    /// Whether the job was cancelled while the checker ran. The certificate is then dropped.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub check_stopped: bool,
     /// The certificate.
     #[serde(skip)]
     pub certificate: Option<Certificate>,
@@ -28,25 +32,45 @@ pub struct Proof {
 
 impl Default for Proof {
     fn default() -> Self {
-        Self { standing: Standing::Exact, statement: None, rejection: None, certificate: None }
+        Self {
+            standing: Standing::Exact,
+            statement: None,
+            rejection: None,
+            check_stopped: false,
+            certificate: None,
+        }
     }
 }
 
 impl Proof {
     /// Runs the independent checker on an engine's certificate.
     pub fn check(certificate: Certificate) -> Self {
-        let verdict = creases_checker::check(&certificate);
+        Self::check_until(certificate, &Progress::default())
+    }
+
+    /// The same, unless `progress` is cancelled first.
+    pub fn check_until(certificate: Certificate, progress: &Progress) -> Self {
+        let verdict = check_until(&certificate, &|| progress.is_cancelled());
+        if verdict == Err(Rejection::Stopped) {
+            return Self { check_stopped: true, ..Self::default() };
+        }
         Self {
             standing: if verdict.is_ok() { Standing::Certified } else { Standing::Exact },
             rejection: verdict.as_ref().err().map(ToString::to_string),
             statement: verdict.ok(),
+            check_stopped: false,
             certificate: Some(certificate),
         }
     }
 
-    /// `Failed` if the certificate was rejected, and otherwise `status`.
+    /// `Failed` if the certificate was rejected, `Partial` if its check was stopped, and otherwise
+    /// `status`.
     pub fn status(&self, status: Status) -> Status {
-        if self.rejection.is_some() { Status::Failed } else { status }
+        match self {
+            Self { rejection: Some(_), .. } => Status::Failed,
+            Self { check_stopped: true, .. } => Status::Partial,
+            _ => status,
+        }
     }
 
     /// Adds the standing, or the reason for a rejection, to an answer's lines.
@@ -54,6 +78,9 @@ impl Proof {
     pub fn summarise(&self, summary: Summary) -> Summary {
         match &self.rejection {
             Some(reason) => summary.line("standing", format!("certificate REJECTED: {reason}")),
+            None if self.check_stopped => {
+                summary.line("standing", format!("{}; the check was stopped", self.standing))
+            }
             None => summary.line("standing", self.standing),
         }
     }

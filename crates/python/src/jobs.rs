@@ -288,5 +288,7 @@ pub fn check(
         }
     };
     let originals = about.into_iter().map(original).collect::<PyResult<Vec<_>>>()?;
-    run(py, Limits::default(), |_| Answer::of(&creases::check::check(&certificate, &originals)))
+    run(py, Limits::default(), |progress| {
+        Answer::of(&creases::check::check_until(&certificate, &originals, progress))
+    })
 }

@@ -63,3 +63,26 @@ fn a_count_of_cells_is_tied_to_its_network_and_domain() {
     assert_snapshot!(lines.map(|line| scratch.transcript(line)).join("\n"));
     assert!(!scratch.path("partial.json").exists());
 }
+
+#[test]
+fn a_stopped_check_is_neither_accepted_nor_rejected() {
+    use creases::{Answer, Proof, Standing, Status};
+
+    let (scratch, cancelled) = (folder(), creases::Progress::default());
+    scratch.json("regions @l1.json --count --certificate @proof.json");
+    assert_eq!(scratch.json("check @proof.json --time-limit 100")["accepted"], true);
+    let certificate =
+        creases::Certificate::from_json(scratch.read("proof.json").as_bytes()).unwrap();
+    cancelled.cancel();
+    let checked = creases::check::check_until(&certificate, &[], &cancelled);
+    assert_eq!(
+        (checked.accepted, checked.status(), checked.rejection),
+        (false, Status::Partial, None)
+    );
+    let proof = Proof::check_until(certificate, &cancelled);
+    assert_eq!(
+        (proof.standing, proof.status(Status::Answered)),
+        (Standing::Exact, Status::Partial)
+    );
+    assert!(proof.certificate.is_none());
+}

@@ -1,10 +1,12 @@
 //! `creases check`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use super::Context;
+use super::context::seconds;
 use super::model::ModelArgs;
-use crate::check::{Checked, Reading, check, load_original};
+use crate::check::{Checked, Reading, check_until, load_original};
 use crate::{Result, load_certificate};
 
 /// Verify a certificate, and that it is about the given files
@@ -20,16 +22,21 @@ pub struct Args {
     /// The box of a VNN-LIB property, if one was chosen for the certificate
     #[arg(long, value_name = "K")]
     part: Option<usize>,
+    /// Stop after this long, and answer "unknown"
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
     #[command(flatten)]
     model: ModelArgs,
 }
 
-pub fn run(args: Args, _: &Context) -> Result<Checked> {
+pub fn run(args: Args, context: &Context) -> Result<Checked> {
     let certificate = load_certificate(&args.certificate)?;
     let reading =
         Reading { model: args.model.options(), code_layer: args.code_layer, part: args.part };
     let load = |path: &PathBuf| {
         Ok((path.display().to_string(), load_original(path, &certificate, &reading)?))
     };
-    Ok(check(&certificate, &args.files.iter().map(load).collect::<Result<Vec<_>>>()?))
+    let originals = args.files.iter().map(load).collect::<Result<Vec<_>>>()?;
+    let job = |progress: &_| check_until(&certificate, &originals, progress);
+    Ok(context.watch("proofs checked", args.time_limit, job))
 }

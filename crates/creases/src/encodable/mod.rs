@@ -126,7 +126,10 @@ pub fn encodable(shape: &Shape, options: Options, progress: &Progress) -> Result
 
 fn certified(shape: &Shape, latent: usize, progress: &Progress) -> (Linear, Proof) {
     let linear = linear::decide(shape, latent, progress);
-    let proof = linear.certificate(shape, latent).map(Proof::check).unwrap_or_default();
+    let proof = linear
+        .certificate(shape, latent)
+        .map(|it| Proof::check_until(it, progress))
+        .unwrap_or_default();
     (linear, proof)
 }
 

@@ -32,7 +32,7 @@ pub fn certified_regions(model: &Model, options: &Options, progress: &Progress) 
         if let Claim::Regions(proof) = &mut certificate.claim {
             proof.cells = found.cells;
         }
-        found.proof = Proof::check(certificate);
+        found.proof = Proof::check_until(certificate, progress);
     }
     Ok(found)
 }
