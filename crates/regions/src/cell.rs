@@ -1,6 +1,6 @@
 //! One cell, while it is being visited.
 
-use creases_exact::{Ball, Rational};
+use creases_exact::{Ball, Integer, Rational};
 use smallvec::SmallVec;
 
 use crate::context::Context;
@@ -45,6 +45,28 @@ pub struct Cell<'c, 'a> {
     pub(crate) forms: Option<SmallVec<[Form; 16]>>,
 }
 
+impl Form {
+    pub(crate) fn is_frame(&self) -> bool {
+        matches!(self, Self::Frame(_))
+    }
+
+    /// A unit in the stage of a kink's form.
+    pub(crate) fn unit(&self) -> Option<usize> {
+        match *self {
+            Self::Frame(_) => None,
+            Self::Unit(unit) | Self::Lead { winner: unit, .. } => Some(unit as usize),
+        }
+    }
+}
+
+impl Context<'_> {
+    /// An exact row that is zero on a wall of the current cell and positive inside.
+    pub fn inward_row(&mut self, wall: Form) -> Vec<Integer> {
+        let sign: i8 = if self.is_negative(wall) { -1 } else { 1 };
+        self.oracle.row(&self.pattern, wall).iter().map(|entry| (entry * sign).into()).collect()
+    }
+}
+
 impl<'a> Cell<'_, 'a> {
     /// The engine that found the cell.
     pub fn engine(&self) -> &'a Engine<'a> {
@@ -74,6 +96,11 @@ impl<'a> Cell<'_, 'a> {
         self.forms.insert(forms).clone()
     }
 
+    /// Those that are not the domain's.
+    pub(crate) fn kinks(&mut self) -> impl Iterator<Item = Form> + use<> {
+        self.forms().into_iter().filter(|form| !form.is_frame())
+    }
+
     pub(crate) fn wall(&self, form: Form) -> Wall {
         let engine = self.engine();
         match form {
@@ -100,19 +127,8 @@ impl<'a> Cell<'_, 'a> {
     }
 
     /// For each wall that is a kink, an exact row that is zero on it and positive in the cell.
-    pub fn inequalities(&mut self) -> Vec<(Wall, Vec<creases_exact::Integer>)> {
-        let kinks = self.forms().into_iter().filter(|form| !matches!(form, Form::Frame(_)));
-        let inequality = |form| {
-            let row = self.context.oracle.row(&self.context.pattern, form);
-            let is_off = self.context.is_negative(form);
-            (
-                self.wall(form),
-                row.iter()
-                    .map(|entry| if is_off { -entry.clone() } else { entry.clone() })
-                    .collect(),
-            )
-        };
-        kinks.map(inequality).collect()
+    pub fn inequalities(&mut self) -> Vec<(Wall, Vec<Integer>)> {
+        self.kinks().map(|form| (self.wall(form), self.context.inward_row(form))).collect()
     }
 
     /// The row of an output.

@@ -1,6 +1,10 @@
 //! Recognising one point as a corner of two cells, with no arithmetic.
 
+use smallvec::SmallVec;
+
 use crate::Pattern;
+use crate::circuit::Circuit;
+use crate::polytope::MOST_DIMENSIONS;
 use crate::rows::Form;
 
 /// A cell's pattern, and the forms that meet at one of its corners.
@@ -25,4 +29,33 @@ pub fn is_same_corner((pattern, forms): Corner, (other_pattern, other_forms): Co
     };
     other_forms.iter().all(vanishes)
         && pattern.differences(other_pattern).all(|unit| is_named(unit as u32))
+}
+
+/// Corners with equal names are one point, for the same reason.
+#[derive(PartialEq, Eq, Hash)]
+pub struct CornerName {
+    forms: SmallVec<[Form; MOST_DIMENSIONS]>,
+    /// The words of the pattern for the units that the forms read, less those that are zero here.
+    words: SmallVec<[u64; 8]>,
+}
+
+impl CornerName {
+    pub fn new(circuit: &Circuit, pattern: &Pattern, forms: &[Form]) -> Self {
+        let mut forms: SmallVec<_> = SmallVec::from_slice(forms);
+        forms.sort_unstable();
+        let last = forms.iter().filter_map(Form::unit).max();
+        let read = last.map_or(0, |unit| circuit.stage_of(unit).units.start);
+        let mut words: SmallVec<_> = SmallVec::from_slice(&pattern.0[..read.div_ceil(64)]);
+        if let Some(word) = words.get_mut(read / 64) {
+            *word &= (1 << (read % 64)) - 1;
+        }
+        for form in &forms {
+            if let Form::Unit(unit) = *form
+                && let Some(word) = words.get_mut(unit as usize / 64)
+            {
+                *word &= !(1 << (unit % 64));
+            }
+        }
+        Self { forms, words }
+    }
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::ops::Range;
 use std::path::Path;
 
-use creases_regions::{Cell, CellGraph, Description, Neuron, Wall};
+use creases_regions::{CellGraph, Description, Neuron, Wall};
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -14,8 +14,8 @@ use crate::{Error, Number, Progress, Rational, Result, files};
 /// The version of the cell file's format.
 const VERSION: u32 = 1;
 
-/// How many cells are described at a time.
-const BATCH: usize = 4096;
+/// How many cells are described at a time by each thread.
+const BATCH: usize = 2048;
 
 /// One cell. Positions are inputs, or on a slice the weights of its corners from the second on.
 #[derive(Clone, Debug, Serialize)]
@@ -88,59 +88,93 @@ impl Serialize for Entry<Number> {
 impl Cells {
     /// The records of some cells, each number the float nearest to its exact value.
     pub fn records(&self, cells: Range<usize>) -> Vec<CellRecord<f64>> {
-        self.with_graph(|graph| {
-            graph.map_cells(cells, |index, cell| self.record(graph, index, cell.describe()))
-        })
+        let records = self.with_graph(|graph| {
+            let recorder = Recorder::new(self, graph);
+            graph.describe(&self.domain, cells, |index, cell| recorder.record(index, cell))
+        });
+        records.expect("the cells were found on this domain")
     }
 
     /// The lines of the cell file for some cells, in floats or with `exact` in fractions.
     pub fn json_lines(&self, cells: Range<usize>, exact: bool) -> Result<Vec<Vec<u8>>> {
-        self.with_graph(|graph| self.lines(graph, cells, exact)).map_err(Error::input)
-    }
-
-    fn lines(
-        &self,
-        graph: &CellGraph,
-        cells: Range<usize>,
-        exact: bool,
-    ) -> serde_json::Result<Vec<Vec<u8>>> {
-        let line = |index, cell: &mut Cell| match exact {
-            true => serde_json::to_vec(&self.record(graph, index, cell.describe_exactly())),
-            false => serde_json::to_vec(&self.record(graph, index, cell.describe())),
-        };
-        graph.map_cells(cells, line).into_iter().collect()
+        self.with_graph(|graph| Recorder::new(self, graph).lines(cells, exact))
+            .map_err(Error::input)
     }
 
     /// Writes one line of JSON for each cell. If `progress` is cancelled, no file appears.
     pub fn write_cells(&self, path: &Path, exact: bool, progress: &Progress) -> Result<()> {
-        let write = |graph: &CellGraph, out: &mut (dyn io::Write + Send)| {
-            for start in (0..graph.cells()).step_by(BATCH) {
-                if progress.is_cancelled() {
-                    return Err(io::Error::other("interrupted, and not written"));
-                }
-                for line in self.lines(graph, start..start + BATCH, exact)? {
-                    out.write_all(&line)?;
-                    out.write_all(b"\n")?;
-                    progress.add_found(1);
-                    progress.add_share(1.0 / graph.cells() as f64);
-                }
-            }
-            Ok(())
-        };
-        self.with_graph(|graph| files::write(path, |out| write(graph, out)))
+        self.with_graph(|graph| {
+            files::write(path, |out| Recorder::new(self, graph).write(out, exact, progress))
+        })
+    }
+}
+
+/// Makes the records of a graph's cells.
+struct Recorder<'a> {
+    cells: &'a Cells,
+    graph: &'a CellGraph<'a>,
+    arcs: &'a [[u32; 2]],
+    name: Box<dyn Fn(Neuron) -> NeuronName + Sync>,
+}
+
+impl<'a> Recorder<'a> {
+    fn new(cells: &'a Cells, graph: &'a CellGraph) -> Self {
+        let arcs = cells.arcs.get_or_init(|| graph.arcs());
+        Self { cells, graph, arcs, name: Box::new(namer(&cells.network)) }
     }
 
-    fn record<T>(
+    /// Each batch of lines is written while the next one is made.
+    fn write(
         &self,
-        graph: &CellGraph,
-        index: usize,
-        description: Description<T>,
-    ) -> CellRecord<T> {
+        out: &mut (dyn io::Write + Send),
+        exact: bool,
+        progress: &Progress,
+    ) -> io::Result<()> {
+        let (count, batch) = (self.graph.cells(), BATCH * rayon::current_num_threads());
+        let mut write = |lines: Vec<Vec<u8>>| {
+            progress.add_found(lines.len() as u64);
+            progress.add_share(lines.len() as f64 / count as f64);
+            lines
+                .iter()
+                .try_for_each(|line| out.write_all(line).and_then(|()| out.write_all(b"\n")))
+        };
+        let last = (0..count).step_by(batch).try_fold(Vec::new(), |ready, start| {
+            if progress.is_cancelled() {
+                return Err(io::Error::other("interrupted, and not written"));
+            }
+            let (written, next) =
+                rayon::join(|| write(ready), || self.lines(start..start + batch, exact));
+            written.and(next)
+        });
+        write(last?)
+    }
+
+    fn lines(&self, cells: Range<usize>, exact: bool) -> io::Result<Vec<Vec<u8>>> {
+        let (graph, domain) = (self.graph, &self.cells.domain);
+        let lines = match exact {
+            true => graph.describe_exactly(domain, cells, |index, cell| self.line(index, cell)),
+            false => graph.describe(domain, cells, |index, cell| self.line(index, cell)),
+        };
+        lines.map_err(io::Error::other)?.into_iter().collect()
+    }
+
+    fn line<T>(&self, index: usize, description: Description<T>) -> io::Result<Vec<u8>>
+    where
+        Entry<T>: Serialize,
+    {
+        let record = self.record(index, description);
+        let sides: usize = record.pattern.iter().map(Vec::len).sum();
+        let numbers = (record.point.len() + 1) * (record.bias.len() + 3 * record.walls.len() + 4);
+        let mut line = Vec::with_capacity(2 * sides + 20 * numbers);
+        serde_json::to_writer(&mut line, &record)?;
+        Ok(line)
+    }
+
+    fn record<T>(&self, index: usize, description: Description<T>) -> CellRecord<T> {
+        let Self { cells, graph, arcs, name } = self;
         let (engine, pattern) = (graph.engine(), graph.pattern(index));
-        let name = namer(&self.network);
         let entries = |row: Vec<T>| row.into_iter().map(Entry).collect_vec();
         let split = |mut row: Vec<T>| row.pop().map(|constant| (entries(row), Entry(constant)));
-        let arcs = self.arcs.get_or_init(|| graph.arcs());
         let first = arcs.partition_point(|arc| (arc[0] as usize) < index);
         let neighbours = arcs[first..].iter().take_while(|arc| arc[0] as usize == index);
         let crossing = |&[_, other]: &[u32; 2]| {
@@ -161,7 +195,7 @@ impl Cells {
         CellRecord {
             version: VERSION,
             cell: index,
-            region: self.regions.as_ref().map(|regions| regions[index]),
+            region: cells.regions.as_ref().map(|regions| regions[index]),
             pattern: engine.sides(&pattern).into_iter().filter(|layer| !layer.is_empty()).collect(),
             point: description.point.into_iter().map(Entry).collect(),
             weight,

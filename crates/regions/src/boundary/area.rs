@@ -8,11 +8,10 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::probe::Probe;
-use super::trace::rounded_position;
 use super::weld::Welded;
 use super::{Position, Territory};
 use crate::chart::{Chart, Frame};
-use crate::real::{Real, determinant};
+use crate::real::{Placement, Real, determinant};
 
 /// With at most this many vertices, areas are given as fractions unasked.
 const SHORT_BOUNDARY: usize = 64;
@@ -51,7 +50,7 @@ impl<'a> Nodes<'a> {
     fn position(&self, node: usize) -> Position {
         match node < self.located.len() {
             true => self.welded.corner(node).position,
-            false => rounded_position(self.welded.chart, self.exact(node)).unwrap_or_default(),
+            false => Placement::of(self.welded.chart).varying(self.exact(node)).unwrap_or_default(),
         }
     }
 
@@ -86,11 +85,7 @@ fn area<T: Real>(chart: &Chart, segments: impl Iterator<Item = [Vec<T>; 2]>) -> 
     let origin = [T::integer(0), T::integer(0)];
     let triangles = segments.map(|[from, to]| determinant(&origin, &[&from, &to]));
     // Sums in pairs keep the denominators of like sizes.
-    let doubled = triangles.tree_reduce(T::add).unwrap_or(T::integer(0));
-    match chart.frame {
-        Frame::Simplex => doubled,
-        _ => chart.sides().fold(doubled / T::integer(2), |area, (_, step)| area * T::of(step)),
-    }
+    Placement::of(chart).volume(triangles.tree_reduce(T::add).unwrap_or(T::integer(0)))
 }
 
 /// Every class that has an area, in order, after the boundary itself if that has one.

@@ -20,6 +20,7 @@ use self::probe::Probe;
 use self::trace::Tracer;
 use self::weld::Welded;
 use crate::chart::Chart;
+use crate::real::Placement;
 use crate::search::Settings;
 use crate::{Domain, DomainError, Engine};
 
@@ -122,7 +123,9 @@ impl Complex {
         }
         let probe = Probe::new(network, divide)?;
         let engine = Engine::new(&probe.network);
-        let (chart, mut tracer) = (Chart::new(&engine, domain)?, Tracer::new(&probe));
+        let chart = Chart::new(&engine, domain)?;
+        let placements = (Placement::of(&chart), Placement::of(&chart));
+        let mut tracer = Tracer::new(&probe, &placements);
         let complete =
             engine.subdivide(&chart, &mut tracer, progress, Settings::default()).complete;
         let welded = Welded::new(tracer.patches, &engine, &chart);

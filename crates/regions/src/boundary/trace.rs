@@ -6,8 +6,7 @@ use smallvec::SmallVec;
 
 use super::Position;
 use super::probe::Probe;
-use crate::chart::{Chart, Frame};
-use crate::real::{Real, determinant, meet};
+use crate::real::{CellRows, Placement, Real, determinant, value_at};
 use crate::rows::Form;
 use crate::{Cell, Needs, Pattern, Visitor};
 
@@ -35,14 +34,18 @@ pub struct Patch {
 /// Collects the patches, in the order of the cells.
 pub struct Tracer<'a> {
     probe: &'a Probe,
+    placements: &'a (Placement<FineBall>, Placement<Rational>),
     /// The bounds on the outputs on the current piece.
     bounds: Vec<(f64, f64)>,
     pub patches: Vec<Patch>,
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(probe: &'a Probe) -> Self {
-        Self { probe, bounds: Vec::new(), patches: Vec::new() }
+    pub fn new(
+        probe: &'a Probe,
+        placements: &'a (Placement<FineBall>, Placement<Rational>),
+    ) -> Self {
+        Self { probe, placements, bounds: Vec::new(), patches: Vec::new() }
     }
 }
 
@@ -77,14 +80,15 @@ impl Visitor for Tracer<'_> {
         }
         if !contacts.is_empty() {
             let class = (!is_flat).then_some(class);
-            let fine = patch::<FineBall>(cell, class, &contacts, |&x| x);
+            let (fine, exact) = self.placements;
+            let found = patch(cell, class, &contacts, fine, |&x| x);
             self.patches
-                .extend(fine.or_else(|| patch::<Rational>(cell, class, &contacts, |x| x.into())));
+                .extend(found.or_else(|| patch(cell, class, &contacts, exact, |x| x.into())));
         }
     }
 
     fn fork(&mut self) -> Option<Self> {
-        Some(Self::new(self.probe))
+        Some(Self::new(self.probe, self.placements))
     }
 
     fn join(&mut self, later: Self) {
@@ -92,31 +96,21 @@ impl Visitor for Tracer<'_> {
     }
 }
 
-/// The rows and the corners of one cell, each worked out once. A method gives `None` where `T` is
-/// not precise enough.
+/// The rows and the corners of one cell, each worked out once.
 struct Solved<T> {
-    rows: Vec<(Form, Vec<T>)>,
+    rows: CellRows<T>,
     corners: Vec<Option<Vec<T>>>,
 }
 
 impl<T: Real> Solved<T> {
     fn new(cell: &Cell) -> Self {
-        Self { rows: Vec::new(), corners: vec![None; cell.corners()] }
+        Self { rows: CellRows::new(), corners: vec![None; cell.corners()] }
     }
 
-    fn row(&mut self, cell: &mut Cell, form: Form) -> Option<Vec<T>> {
-        if let Some((_, row)) = self.rows.iter().find(|(known, _)| *known == form) {
-            return Some(row.clone());
-        }
-        let row = T::row(cell, form)?;
-        self.rows.push((form, row.clone()));
-        Some(row)
-    }
-
+    /// The coordinates of a corner, if `T` is precise enough.
     fn corner(&mut self, cell: &mut Cell, corner: usize) -> Option<Vec<T>> {
         if self.corners[corner].is_none() {
-            let rows = cell.corner_forms(corner).into_iter().map(|form| self.row(cell, form));
-            self.corners[corner] = meet(rows.collect::<Option<_>>()?);
+            self.corners[corner] = self.rows.meet(cell, &cell.corner_forms(corner));
         }
         self.corners[corner].clone()
     }
@@ -125,10 +119,8 @@ impl<T: Real> Solved<T> {
 fn is_zero_at(cell: &mut Cell, corner: usize, output: usize) -> bool {
     let form = Form::Unit((cell.engine().circuit.outputs().start + output) as u32);
     let fine = |cell: &mut Cell| {
-        let mut row = FineBall::row(cell, form)?;
-        let constant = row.pop()?;
-        let terms = row.into_iter().zip(Solved::<FineBall>::new(cell).corner(cell, corner)?);
-        terms.fold(constant, |sum, (slope, x)| sum + slope * x).sign()
+        let point = CellRows::new().meet(cell, &cell.corner_forms(corner))?;
+        value_at(&FineBall::row(cell, form)?, &point).sign()
     };
     let sign = cell.output_at(corner, output).sign().or_else(|| fine(cell)).unwrap_or_else(|| {
         let row = cell.context.oracle.row(&cell.context.pattern, form);
@@ -142,6 +134,7 @@ fn patch<T: Real>(
     cell: &mut Cell,
     class: Option<usize>,
     contacts: &[Vec<usize>],
+    placement: &Placement<T>,
     to_fine: fn(&T) -> FineBall,
 ) -> Option<Patch> {
     let used = contacts.iter().flatten().copied().sorted_unstable().dedup().collect_vec();
@@ -150,7 +143,7 @@ fn patch<T: Real>(
     let corner = |&corner: &usize| {
         let point = solved.corner(cell, corner)?;
         Some(Corner {
-            position: rounded_position(cell.context.chart, &point)?,
+            position: placement.varying(&point)?,
             coordinates: [0, 1].map(|axis| point.get(axis).map(to_fine).unwrap_or_default()),
             forms: cell.corner_forms(corner).into_iter().collect(),
         })
@@ -175,21 +168,6 @@ fn patch<T: Real>(
         edges: edges.into_iter().map(|ends| ends.map(index)).collect(),
         polygons: polygons.into_iter().map(|ring| ring.into_iter().map(index).collect()).collect(),
     })
-}
-
-/// The position of the point with these coordinates.
-pub fn rounded_position<T: Real>(chart: &Chart, point: &[T]) -> Option<Position> {
-    let mut rounded = Position::default();
-    if chart.frame == Frame::Simplex {
-        for (entry, weight) in rounded.iter_mut().zip(point) {
-            *entry = weight.nearest()?;
-        }
-        return Some(rounded);
-    }
-    for ((entry, (input, step)), x) in rounded.iter_mut().zip(chart.sides()).zip(point) {
-        *entry = (T::of(&chart.origin[input]) + T::of(step) * x.clone()).nearest()?;
-    }
-    Some(rounded)
 }
 
 /// The pairs within each contact that differ in one wall.
@@ -232,7 +210,13 @@ fn oriented<T: Real>(
     let outside = wall.map_or(Some(None), |wall| {
         let is_negative = cell.context.is_negative(wall);
         let step = |(x, slope): (&T, T)| x.clone() + if is_negative { slope } else { -slope };
-        Some(Some(points[0].iter().zip(solved.row(cell, wall)?).map(step).collect_vec()))
+        Some(Some(
+            points[0]
+                .iter()
+                .zip(solved.rows.get(cell, wall)?.iter().cloned())
+                .map(step)
+                .collect_vec(),
+        ))
     })?;
     let turn = |(b, c)| determinant(&points[0], &[b, c].into_iter().chain(&outside).collect_vec());
     let turns = points[1..].iter().tuple_windows().map(turn);

@@ -3,12 +3,13 @@
 use creases_exact::{Rational, primitive};
 use smallvec::SmallVec;
 
-use super::program::{exact_inequalities, maximise, maximise_in_space, value_at};
+use super::program::{exact_inequalities, maximise, maximise_in_space};
 use super::slope::Metric;
 use super::{Goal, Quantity};
 use crate::Pattern;
 use crate::context::Context;
 use crate::polytope::MOST_DIMENSIONS;
+use crate::real::value_at;
 use crate::rows::Form;
 use crate::same_corner::is_same_corner;
 

@@ -31,12 +31,8 @@ pub fn estimated_inequalities(cell: &mut Cell) -> Vec<Vec<Ball>> {
 /// The same exactly, from the facets of the cell that has the context's pattern.
 pub fn exact_inequalities(context: &mut Context, facets: &[Form]) -> Vec<Vec<Integer>> {
     let frame = (0..context.chart.facets_within_the_cube() as u32).map(Form::Frame);
-    let kinks = facets.iter().copied().filter(|form| !matches!(form, Form::Frame(_)));
-    let inward = |form| {
-        let sign: i8 = if context.is_negative(form) { -1 } else { 1 };
-        context.oracle.row(&context.pattern, form).iter().map(|x| x.clone() * sign).collect()
-    };
-    frame.chain(kinks).map(inward).collect()
+    let kinks = facets.iter().copied().filter(|form| !form.is_frame());
+    frame.chain(kinks).map(|form| context.inward_row(form)).collect()
 }
 
 impl crate::chart::Chart {
@@ -125,10 +121,4 @@ pub fn maximise_in_space(
     reaches.find_map(|reach| {
         Some(within(Some(&reach))?.point().into_iter().map(|entry| entry * &reach).collect())
     })
-}
-
-/// A row at some coordinates.
-pub fn value_at(row: &[Rational], coordinates: &[Rational]) -> Rational {
-    let terms = row.iter().zip(coordinates);
-    terms.fold(row[coordinates.len()].clone(), |sum, (slope, entry)| sum + slope.clone() * entry)
 }

@@ -1,0 +1,162 @@
+//! Everything about one cell: a point, the affine map, the vertices and the volume.
+
+mod corners;
+mod inside;
+mod many;
+mod shape;
+
+use std::ops::Sub;
+
+use creases_exact::{FineBall, Number, Rational};
+
+use self::corners::KnownCorners;
+use crate::chart::Chart;
+use crate::real::{CellRows, Placement, Real, rounded};
+use crate::rows::Form;
+use crate::{Cell, Wall};
+
+/// The most dimensions in which vertices and volumes are given.
+const MOST_DIMENSIONS: usize = 3;
+
+/// A cell's numbers, exactly or as the floats nearest to them.
+///
+/// Positions are inputs, except on a simplex, where they are the weights of corners 1 onward.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Description<T> {
+    /// A position strictly inside. It is made of floats unless the cell is too thin for that.
+    pub point: Vec<Number>,
+    /// For each output, its coefficient for each entry of a position, then its constant.
+    pub map: Vec<Vec<T>>,
+    /// Each wall that is a kink, with its neuron's row in the same layout, signed to be positive in the cell.
+    pub walls: Vec<(Wall, Vec<T>)>,
+    /// In up to three dimensions, the vertices that are not infinitely far. In two they run
+    /// counter-clockwise; otherwise they are sorted.
+    pub vertices: Option<Vec<Vec<T>>>,
+    /// In up to three dimensions, the volume of a bounded cell. On a simplex it is a share of the whole.
+    pub volume: Option<T>,
+}
+
+impl Cell<'_, '_> {
+    /// The cell in floats, each the nearest to its exact value.
+    pub fn describe(&mut self) -> Description<f64> {
+        Describer::new(self.context.chart).in_floats(self)
+    }
+
+    /// The cell in rationals.
+    pub fn describe_exactly(&mut self) -> Description<Rational> {
+        Describer::new(self.context.chart).exactly(self)
+    }
+}
+
+/// Describes cells of one network on one chart, and remembers the corners that they share.
+struct Describer {
+    fine: Survey<FineBall>,
+    exact: Survey<Rational>,
+}
+
+impl Describer {
+    fn new(chart: &Chart) -> Self {
+        Self { fine: Survey::new(chart), exact: Survey::new(chart) }
+    }
+
+    fn in_floats(&mut self, cell: &mut Cell) -> Description<f64> {
+        let Self { fine, exact } = self;
+        fine.rows.clear();
+        exact.rows.clear();
+        let outline = fine.outline(cell).and_then(Outline::rounded);
+        let outline = outline.or_else(|| exact.outline(cell)?.rounded());
+        complete(cell, outline, |cell, form| {
+            let row = fine.row_on_positions(cell, form).and_then(|row| rounded(&row));
+            row.or_else(|| rounded(&exact.row_on_positions(cell, form)?))
+        })
+    }
+
+    fn exactly(&mut self, cell: &mut Cell) -> Description<Rational> {
+        self.exact.rows.clear();
+        let outline = self.exact.outline(cell);
+        complete(cell, outline, |cell, form| self.exact.row_on_positions(cell, form))
+    }
+}
+
+/// Adds the rows to an outline. Both have fallen back to rationals where they had to.
+fn complete<T: Default + Sub<Output = T>>(
+    cell: &mut Cell,
+    outline: Option<Outline<T>>,
+    mut row: impl FnMut(&mut Cell, Form) -> Option<Vec<T>>,
+) -> Description<T> {
+    const ENOUGH: &str = "rationals are precise enough";
+    let Outline { point, vertices, volume } = outline.expect(ENOUGH);
+    let outputs = cell.engine().circuit.outputs().map(|unit| Form::Unit(unit as u32));
+    let map = outputs.map(|form| row(cell, form).expect(ENOUGH)).collect();
+    let kinks = cell.kinks();
+    let wall = |form| {
+        let (row, is_negative) = (row(cell, form).expect(ENOUGH), cell.context.is_negative(form));
+        let inward = |entry| if is_negative { T::default() - entry } else { entry };
+        (cell.wall(form), row.into_iter().map(inward).collect())
+    };
+    Description { point, map, walls: kinks.map(wall).collect(), vertices, volume }
+}
+
+/// The parts of a [`Description`] that come from the corners.
+struct Outline<T> {
+    point: Vec<Number>,
+    vertices: Option<Vec<Vec<T>>>,
+    volume: Option<T>,
+}
+
+impl<T: Real> Outline<T> {
+    fn rounded(self) -> Option<Outline<f64>> {
+        let round = |vertices: Vec<Vec<T>>| {
+            vertices.iter().map(|vertex| rounded(vertex)).collect::<Option<_>>()
+        };
+        let vertices = self.vertices.map_or(Some(None), |vertices| round(vertices).map(Some))?;
+        let volume = self.volume.map_or(Some(None), |volume| volume.nearest().map(Some))?;
+        Some(Outline { point: self.point, vertices, volume })
+    }
+}
+
+/// Measures cells in one kind of number. A method gives `None` where that is not precise enough.
+struct Survey<T> {
+    placement: Placement<T>,
+    /// Those of the current cell.
+    rows: CellRows<T>,
+    corners: KnownCorners<T>,
+}
+
+impl<T: Real> Survey<T> {
+    fn new(chart: &Chart) -> Self {
+        Self {
+            placement: Placement::of(chart),
+            rows: CellRows::new(),
+            corners: KnownCorners::new(),
+        }
+    }
+
+    fn outline(&mut self, cell: &mut Cell) -> Option<Outline<T>> {
+        let Self { placement, rows, corners } = self;
+        let corners = corners.of(cell, rows)?;
+        let bounded = corners.iter().copied().collect::<Option<Vec<_>>>();
+        let bounded = bounded.filter(|corners| !corners.is_empty());
+        let point = inside::point(cell, bounded.as_deref(), rows, placement)?;
+        // A chart that leaves out some directions of the whole space has no true vertices.
+        if !cell.context.chart.is_faithful() || cell.dimension() > MOST_DIMENSIONS {
+            return Some(Outline { point, vertices: None, volume: None });
+        }
+        let vertices = shape::vertices(cell, &corners, &point)?.into_iter();
+        let vertices = vertices.map(|vertex| placement.position(&vertex.coordinates)).collect();
+        let volume = match bounded {
+            Some(corners) => Some(placement.volume(shape::simplices(cell, &corners)?)),
+            None => None,
+        };
+        Some(Outline { point, vertices: Some(vertices), volume })
+    }
+
+    /// The coefficient of each entry of a position in a form, then its constant.
+    fn row_on_positions(&mut self, cell: &mut Cell, form: Form) -> Option<Vec<T>> {
+        if cell.context.chart.is_faithful() {
+            return Some(self.placement.row_on_positions(self.rows.get(cell, form)?));
+        }
+        let row = cell.context.oracle.row_on_inputs(&cell.context.pattern, form);
+        Some(row.into_iter().map(|entry| T::of(&entry.into())).collect())
+    }
+}
