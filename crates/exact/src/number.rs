@@ -183,6 +183,16 @@ impl fmt::Display for Number {
     }
 }
 
+/// A float is written as a number, and any other value as a string such as `"1/3"`.
+impl serde::Serialize for Number {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.as_f64() {
+            Some(float) => serializer.serialize_f64(float),
+            None => serializer.collect_str(self),
+        }
+    }
+}
+
 impl fmt::Debug for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)

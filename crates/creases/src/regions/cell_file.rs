@@ -78,10 +78,7 @@ impl Serialize for Entry<Rational> {
 
 impl Serialize for Entry<Number> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.0.as_f64() {
-            Some(float) => serializer.serialize_f64(float),
-            None => serializer.collect_str(&self.0),
-        }
+        self.0.serialize(serializer)
     }
 }
 

@@ -8,7 +8,7 @@ use creases_exact::{Number, parse_typed};
 use creases_network::{Activation, Affine, Layer, Model, Network, NetworkError};
 use itertools::Itertools;
 use serde::de::{self, IgnoredAny, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{ModelOptions, ReadError, limits};
 
@@ -59,16 +59,9 @@ enum StoredActivation {
 }
 
 /// A JSON number, which means the nearest float, or a string such as `"1/3"`, which is exact.
+#[derive(Serialize)]
+#[serde(transparent)]
 struct Coefficient(Number);
-
-impl Serialize for Coefficient {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.0.as_f64() {
-            Some(float) => serializer.serialize_f64(float),
-            None => serializer.collect_str(&self.0),
-        }
-    }
-}
 
 impl<'de> Deserialize<'de> for Coefficient {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
