@@ -1,9 +1,13 @@
 //! Whether two networks are the same function, decided cell by cell.
 
+mod merge;
+
 use creases_exact::{Number, Rational};
 use creases_network::Network;
 use creases_progress::Progress;
 
+use self::merge::merged;
+use crate::rows::Form;
 use crate::{Cell, Domain, DomainError, Engine, Visitor};
 
 /// The result of comparing two networks.
@@ -47,13 +51,35 @@ pub fn compare(
     let difference = first
         .minus(second)
         .ok_or(CompareError::Sizes { first: sizes(first), second: sizes(second) })?;
-    let mut search = Search { domain, witness: None, cells: 0 };
-    let tally = Engine::new(&difference).split(domain, &mut search, progress)?;
+    let difference = merged(&difference);
+    let (engine, mut search) =
+        (Engine::new(&difference), Search { domain, witness: None, cells: 0 });
+    let tally = match cancels(&difference) {
+        true => engine.count(domain, None, progress)?,
+        false => engine.split(domain, &mut search, progress)?,
+    };
     Ok(match search.witness {
         Some(at) => Comparison::Different { at },
         None if tally.complete => Comparison::Equal { cells: tally.cells },
         None => Comparison::Unknown,
     })
+}
+
+/// Whether the last layer is zero as it stands, so that the cells need only be counted.
+fn cancels(difference: &Network) -> bool {
+    let last = difference.layers().last().map(|layer| &layer.map);
+    last.is_some_and(|map| map.weight_count() == 0 && map.bias().iter().all(Number::is_zero))
+}
+
+/// Whether a cell's map is zero if those of all earlier cells are.
+///
+/// Across the wall of a unit that is on lie earlier cells, and the network is continuous. An affine
+/// map that is zero on two walls is zero.
+fn follows_from_earlier(cell: &mut Cell) -> bool {
+    let walls = cell.forms();
+    let is_earlier =
+        |form: &&Form| matches!(**form, Form::Unit(_)) && !cell.context.is_negative(**form);
+    walls.iter().filter(is_earlier).count() >= 2
 }
 
 struct Search<'a> {
@@ -65,6 +91,9 @@ struct Search<'a> {
 impl Visitor for Search<'_> {
     fn cell(&mut self, cell: &mut Cell) {
         self.cells += 1;
+        if self.cells > 1 && follows_from_earlier(cell) {
+            return;
+        }
         let outputs = 0..cell.engine().network().outputs();
         let nonzero = outputs
             .map(|output| cell.exact_output_row(output))
@@ -118,7 +147,10 @@ fn witness(cell: &mut Cell, row: &[Rational], domain: &Domain) -> Vec<Rational> 
 mod tests {
     use creases_network::Dense;
 
+    use itertools::Itertools;
+
     use super::*;
+    use crate::tests::random::{Kind, Random};
 
     /// Each neuron is its weights and then its bias.
     fn network(layers: &[&[&[f64]]]) -> Network {
@@ -154,6 +186,44 @@ mod tests {
             ])
         };
         assert!(are_equal(&maximum([1.0, 0.0]), &maximum([0.0, 1.0]), &Domain::Space));
+    }
+
+    #[test]
+    fn merging_keeps_the_function_and_its_cells_and_cancels_a_copy() {
+        for (seed, kind) in (0..4).cartesian_product(Kind::ALL) {
+            let mut random = Random::new(seed, kind);
+            let (network, domain) = (random.network(2, &[5, 4]), random.domain(2));
+            let count = |network: &Network| {
+                Engine::new(network).count(&domain, None, &Progress::default()).unwrap().cells
+            };
+            assert_eq!(count(&merged(&network)), count(&network));
+            for point in (-2..3).cartesian_product(-2..3).map(|(x, y)| [x, y].map(Rational::from)) {
+                assert_eq!(merged(&network).evaluate(&point), network.evaluate(&point));
+            }
+            assert!(cancels(&merged(&network.minus(&network).unwrap())));
+        }
+    }
+
+    #[test]
+    fn neurons_in_another_order_and_at_another_scale_cancel() {
+        let first = network(&[&[&[1.0, 3.0, 0.5], &[-2.0, 1.0, 1.0]], &[&[1.0, 5.0, 7.0]]]);
+        let second = network(&[&[&[-1.0, 0.5, 0.5], &[4.0, 12.0, 2.0]], &[&[10.0, 0.25, 7.0]]]);
+        assert!(cancels(&merged(&first.minus(&second).unwrap())));
+    }
+
+    #[test]
+    fn a_difference_in_the_last_cell_of_a_grid_is_found() {
+        // max(0, r(x) + r(y) + r(x - 1) + r(y - 1) - level) is zero on the square for a level of 6.
+        let ramp = |level: f64| {
+            network(&[
+                &[&[1.0, 0.0, 0.0], &[0.0, 1.0, 0.0], &[1.0, 0.0, -1.0], &[0.0, 1.0, -1.0]],
+                &[&[1.0, 1.0, 1.0, 1.0, -level]],
+                &[&[1.0, 0.0]],
+            ])
+        };
+        let (zero, square) = (network(&[&[&[0.0, 0.0, 0.0]]]), Domain::cube(-2, 2, 2));
+        assert!(are_equal(&ramp(6.0), &zero, &square));
+        assert!(!are_equal(&ramp(5.9), &zero, &square));
     }
 
     #[test]
