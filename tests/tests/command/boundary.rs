@@ -77,3 +77,12 @@ fn a_written_mesh_has_the_topology_that_was_reported() {
     scratch.json("boundary @classes.json --box=-1:1 --plot @p.svg");
     assert!(scratch.read("p.svg").contains("output 2"));
 }
+
+#[test]
+fn on_a_line_the_picture_spans_the_domain_and_shows_the_output() {
+    let scratch = Scratch::default();
+    scratch.write("ramp.json", r#"{"layers": [{"weight": [[1]]}, {"weight": [[1]]}]}"#);
+    scratch.json("boundary @ramp.json --box=-40:40 --level 1 --plot @p.svg");
+    let picture = scratch.read("p.svg");
+    assert!([">input 1<", ">output<", ">40<"].iter().all(|text| picture.contains(text)));
+}

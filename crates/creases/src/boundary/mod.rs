@@ -1,5 +1,6 @@
 //! A level set of a network, or its decision boundary, with its topology.
 
+mod line;
 mod picture;
 
 use std::path::Path;
@@ -10,6 +11,7 @@ use creases_regions::{Divide, Domain as Part};
 use itertools::Itertools;
 use serde::Serialize;
 
+pub(crate) use self::line::Line;
 use crate::count::{at_least_unless, grouped};
 use crate::exact_value::value_words;
 use crate::shape_file::shape_format;
@@ -97,6 +99,9 @@ pub struct Boundary {
     part: Part,
     #[serde(skip)]
     divide: Divide,
+    /// On a line, the network along it.
+    #[serde(skip)]
+    line: Option<Line>,
 }
 
 impl Set {
@@ -177,6 +182,7 @@ pub fn boundary(model: &Model, options: &Options, progress: &Progress) -> Result
         classes: complex.territories.iter().map(class).collect(),
         notes: model.notes.clone(),
         standing: Standing::Exact,
+        line: (complex.dimension == 1).then(|| Line::by_position(&model.network, &part)),
         complex,
         part,
         divide,

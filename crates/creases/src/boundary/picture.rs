@@ -4,24 +4,39 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use creases_figure::{Colour, Plot, Point, Space, Style};
 use creases_regions::{Divide, Position};
+use itertools::Itertools;
 
-use super::{Boundary, class_name};
+use super::{Boundary, Line, class_name};
 use crate::plane::Plane;
 
 impl Boundary {
-    /// Draws the set: in the plane over its classes, and in space as a shaded surface.
+    /// Draws the set: on a line with the outputs' graphs, in the plane over its classes, and in space as a shaded surface.
     pub fn plot(&self) -> Plot {
         let title = format!("{}{}", if self.complete { "" } else { "part of " }, self.set);
-        match self.complex.dimension {
-            1 => self.on_a_line(title),
-            2 => self.in_the_plane(title),
+        match (&self.line, self.complex.dimension) {
+            (Some(line), _) => self.on_a_line(title, line),
+            (_, 2) => self.in_the_plane(title),
             _ => self.in_space(title).into(),
         }
     }
 
-    fn on_a_line(&self, title: String) -> Plot {
-        let mut plot = Plot::chart(title, "position", "").y_range(-1.0, 1.0);
-        self.draw_loose_parts(&mut plot, |[x, ..]| [x, 0.0]);
+    /// The set on the graph of its output, or on the graphs of the outputs that are best somewhere.
+    fn on_a_line(&self, title: String, line: &Line) -> Plot {
+        let leader = |x: f64| {
+            let outputs = || line.outputs_at(x).into_iter().enumerate();
+            let order = |a: &(usize, f64), b: &(usize, f64)| a.1.total_cmp(&b.1);
+            match &self.divide {
+                Divide::Level { output, level } => Some((*output, level.nearest())),
+                Divide::Greatest => outputs().rev().max_by(order),
+                Divide::Least => outputs().min_by(order),
+            }
+            .expect("a network has an output")
+        };
+        let stops = self.complex.vertices.iter().map(|at| at[0]);
+        let stops = [line.ends[0]].into_iter().chain(stops).chain([line.ends[1]]);
+        let leaders = stops.tuple_windows().map(|(a, b)| leader(f64::midpoint(a, b)).0);
+        let mut plot = line.plot(title, leaders.collect::<BTreeSet<_>>());
+        self.draw_loose_parts(&mut plot, |[x, ..]| [x, leader(x).1]);
         plot
     }
 

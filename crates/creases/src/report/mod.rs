@@ -9,11 +9,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use creases_formats::networks::natural_key;
-use itertools::Itertools;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 pub use self::study::Study;
+use self::view::View;
 use crate::{
     Answer, Domain, Error, Model, ModelOptions, Progress, Result, Shape, Status, Summary, files,
     load_model,
@@ -88,8 +88,13 @@ pub fn report(
         Study::of(checkpoint, options, progress)
             .map_err(|cause| Error::file(checkpoint.name.as_ref(), cause))
     };
-    let models: Vec<Study> = checkpoints.iter().map(study).try_collect()?;
-    let files = page::files(&models, &last.model, options, progress)?;
+    // Painting takes one thread, and leaves the others to the studies.
+    let (models, view) = rayon::join(
+        || checkpoints.iter().map(study).collect::<Result<Vec<_>>>(),
+        || View::of(&last.model, options, progress),
+    );
+    let models = models?;
+    let files = page::files(&models, view?);
     Ok(Report { models, complete: !progress.is_cancelled(), page: None, files })
 }
 

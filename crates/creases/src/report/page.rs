@@ -3,9 +3,9 @@
 use creases_claims::markdown::{Document, escape};
 use creases_figure::Figure;
 
-use super::view::view;
-use super::{Options, Study, series};
-use crate::{Answer, Model, Progress, Result, Summary};
+use super::view::View;
+use super::{Study, series};
+use crate::{Answer, Summary};
 
 /// The name of the page's file.
 pub(super) const NAME: &str = "report.md";
@@ -19,8 +19,12 @@ pub(super) struct Page {
 
 impl Page {
     pub fn figure(&mut self, name: &str, figure: impl Into<Figure>, description: &str) {
+        self.image(name, figure.into().to_svg(), description);
+    }
+
+    fn image(&mut self, name: &str, svg: String, description: &str) {
         self.text.image(name, description);
-        self.files.push((name.into(), figure.into().to_svg()));
+        self.files.push((name.into(), svg));
     }
 
     /// An answer as a table, without the lines that the top of the page has already given.
@@ -81,13 +85,8 @@ impl Page {
     }
 }
 
-/// The page about some studies, of which the last is that of `model`, and then its other files.
-pub(super) fn files(
-    studies: &[Study],
-    model: &Model,
-    options: &Options,
-    progress: &Progress,
-) -> Result<Vec<(String, String)>> {
+/// The page about some studies, and then its other files. The `view` is that of the last model.
+pub(super) fn files(studies: &[Study], view: Option<View>) -> Vec<(String, String)> {
     let (mut page, study) = (Page::default(), &studies[studies.len() - 1]);
     page.text.heading(1, format_args!("Geometry of {}", escape(&study.name)));
     page.identity(study);
@@ -97,8 +96,8 @@ pub(super) fn files(
     page.text.heading(2, "Architecture");
     page.answer(&study.architecture.summary(), study);
     page.cells(study);
-    if let Some((plot, caption)) = view(model, options, progress)? {
-        page.figure("cells.svg", plot, "The network on its domain");
+    if let Some(View { svg, caption }) = view {
+        page.image("cells.svg", svg, "The network on its domain");
         page.text.paragraph(caption);
     }
     page.text.heading(2, "Bounds on the cells");
@@ -106,5 +105,5 @@ pub(super) fn files(
     page.range(study);
     page.encodability(study);
     page.files.insert(0, (NAME.into(), page.text.to_string()));
-    Ok(page.files)
+    page.files
 }

@@ -1,11 +1,11 @@
 //! The picture of a model's cells, on its domain or on a plane section of it.
 
-use creases_figure::{Colour, Plot};
+use creases_figure::{Figure, Plot};
 use creases_regions::Domain as Part;
-use itertools::Itertools;
 
 use super::Options;
 use super::study::cell_limit;
+use crate::boundary::Line;
 use crate::regions::{self, regions};
 use crate::{Domain, Model, Number, Progress, Rational, Result};
 
@@ -15,12 +15,21 @@ const MOST_DRAWN: u64 = 200_000;
 /// The most outputs whose graphs are drawn.
 const MOST_GRAPHS: usize = 8;
 
-/// A plot and its caption, unless the domain is a point or the section has too many cells.
-pub(super) fn view(
-    model: &Model,
-    options: &Options,
-    progress: &Progress,
-) -> Result<Option<(Plot, String)>> {
+/// A picture and its caption.
+pub(super) struct View {
+    pub svg: String,
+    pub caption: String,
+}
+
+impl View {
+    /// There is none if the domain is a point or the section has too many cells.
+    pub fn of(model: &Model, options: &Options, progress: &Progress) -> Result<Option<Self>> {
+        let paint = |(plot, caption)| Self { svg: Figure::from(plot).to_svg(), caption };
+        Ok(plot(model, options, progress)?.map(paint))
+    }
+}
+
+fn plot(model: &Model, options: &Options, progress: &Progress) -> Result<Option<(Plot, String)>> {
     let (parts, inputs) = (options.domain.resolve(model)?.parts, model.network.inputs());
     let (domain, caption) = match (&parts[0], parts[0].dimension(inputs)) {
         (_, 0) => return Ok(None),
@@ -59,25 +68,7 @@ fn section(sides: &[(Number, Number)]) -> Domain {
 
 /// The outputs along a domain of one dimension.
 fn graph(model: &Model, part: &Part) -> (Plot, String) {
-    let floats = |point: &[Number]| point.iter().map(Number::nearest).collect_vec();
-    let (from, to): (Vec<f64>, Vec<f64>) = match part {
-        Part::Space => (vec![-1.0], vec![1.0]),
-        Part::Box(sides) => sides.iter().map(|(low, high)| (low.nearest(), high.nearest())).unzip(),
-        Part::Simplex(corners) => (floats(&corners[0]), floats(&corners[1])),
-    };
-    let axis = from.iter().zip(&to).position(|(from, to)| from != to).unwrap_or(0);
-    let input = |x: f64| {
-        let share = (x - from[axis]) / (to[axis] - from[axis]);
-        from.iter().zip(&to).map(|(from, to)| from + share * (to - from)).collect_vec()
-    };
-    let mut plot = Plot::chart("outputs", format!("input {}", axis + 1), "output");
-    for output in 0..model.network.outputs().min(MOST_GRAPHS) {
-        let value = |x| model.network.evaluate_f64(&input(x))[output];
-        plot.graph(
-            [from[axis], to[axis]],
-            value,
-            Colour::nth(output).named(format!("output {output}")),
-        );
-    }
+    let outputs = 0..model.network.outputs().min(MOST_GRAPHS);
+    let plot = Line::by_input(&model.network, part).plot("outputs".into(), outputs);
     (plot, "The outputs, sampled along the line.".into())
 }

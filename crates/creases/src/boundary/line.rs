@@ -1,0 +1,62 @@
+//! A network along a domain of one dimension, drawn.
+
+use creases_figure::{Colour, Plot};
+use creases_regions::Domain as Part;
+use itertools::Itertools;
+
+use crate::{Network, Number};
+
+/// A segment of inputs, laid along the horizontal axis.
+#[derive(Clone, Debug)]
+pub(crate) struct Line {
+    network: Network,
+    /// The inputs at its two ends.
+    inputs: [Vec<f64>; 2],
+    /// Where these are drawn.
+    pub ends: [f64; 2],
+    label: String,
+}
+
+impl Line {
+    /// Measured by the first input that varies. Of the whole line it takes the part from -1 to 1.
+    pub fn by_input(network: &Network, part: &Part) -> Self {
+        let floats = |point: &[Number]| point.iter().map(Number::nearest).collect_vec();
+        let (from, to): (Vec<f64>, Vec<f64>) = match part {
+            Part::Space => (vec![-1.0], vec![1.0]),
+            Part::Box(sides) => sides.iter().map(|(a, b)| (a.nearest(), b.nearest())).unzip(),
+            Part::Simplex(corners) => (floats(&corners[0]), floats(&corners[1])),
+        };
+        let axis = from.iter().zip(&to).position(|(from, to)| from != to).unwrap_or(0);
+        let (ends, label) = ([from[axis], to[axis]], format!("input {}", axis + 1));
+        Self { network: network.clone(), inputs: [from, to], ends, label }
+    }
+
+    /// The same, except that a slice is measured by the weight of its second point.
+    pub fn by_position(network: &Network, part: &Part) -> Self {
+        let line = Self::by_input(network, part);
+        match part {
+            Part::Simplex(_) => {
+                Self { ends: [0.0, 1.0], label: "weight of point 2".into(), ..line }
+            }
+            _ => line,
+        }
+    }
+
+    /// About the outputs at a place on the axis.
+    pub fn outputs_at(&self, x: f64) -> Vec<f64> {
+        let ([from, to], share) =
+            (&self.inputs, (x - self.ends[0]) / (self.ends[1] - self.ends[0]));
+        let input = from.iter().zip(to).map(|(from, to)| from + share * (to - from));
+        self.network.evaluate_f64(&input.collect_vec())
+    }
+
+    /// The graphs of some outputs, sampled.
+    pub fn plot(&self, title: String, outputs: impl IntoIterator<Item = usize>) -> Plot {
+        let mut plot = Plot::chart(title, &self.label, "output");
+        for (rank, output) in outputs.into_iter().enumerate() {
+            let style = Colour::nth(rank).named(format!("output {output}"));
+            plot.graph(self.ends, |x| self.outputs_at(x)[output], style);
+        }
+        plot
+    }
+}
