@@ -35,14 +35,16 @@ impl Outline {
                 .map(|at| [0, 1].map(|axis| at[axis].centre / at[2].centre))
         };
         let corners: Vec<Point> = cycle.iter().map(point).collect::<Option<_>>()?;
-        let wall = |(&from, &to): (&usize, &usize)| match cell
-            .corner_walls(from)
-            .find(|wall| cell.corner_walls(to).contains(wall))?
+        let walls = cycle.iter().map(|&corner| cell.corner_walls(corner).collect_array::<2>());
+        let walls: Vec<[Wall; 2]> = walls.collect::<Option<_>>()?;
+        let wall = |(from, to): (&[Wall; 2], &[Wall; 2])| match *from
+            .iter()
+            .find(|wall| to.contains(wall))?
         {
             Wall::Kink { neuron, side, across } if draws_all_walls || side < across => Some(neuron),
             _ => None,
         };
-        let walls = cycle.iter().circular_tuple_windows().map(wall).collect();
+        let walls = walls.iter().circular_tuple_windows().map(wall).collect();
         let centre = [0, 1].map(|axis| {
             corners.iter().map(|corner| corner[axis]).sum::<f64>() / corners.len() as f64
         });
@@ -132,11 +134,18 @@ impl Cells {
             let edges = outline.corners.iter().circular_tuple_windows().zip(&outline.walls);
             edges.filter_map(|((&from, &to), neuron)| Some((name((*neuron)?)[0], [from, to])))
         });
+        let mut layers = Vec::new();
+        for (layer, ends) in walls {
+            layers.resize(layers.len().max(layer + 1), Vec::new());
+            layers[layer].push(ends);
+        }
         // Early layers have the long walls, which are drawn last and so stay visible.
-        for (layer, ends) in walls.sorted_by_key(|&(layer, _)| std::cmp::Reverse(layer)) {
+        for (layer, walls) in layers.into_iter().enumerate().rev() {
             let style =
                 Style::new(wall_colour(layer)).size(width).named(format!("layer {}", layer + 1));
-            plot.line(ends.map(|end| plane.point(end)), style);
+            for ends in walls {
+                plot.line(ends.map(|end| plane.point(end)), style.clone());
+            }
         }
         if has_one_output {
             plot.colour_bar("output", scale);
