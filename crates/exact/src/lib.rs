@@ -26,7 +26,7 @@ pub use number::Number;
 pub use orientation::{
     collinear, displacement, filtered_difference, filtered_orientation, orientation,
 };
-pub use primitive::{integer_dot, make_primitive, primitive};
+pub use primitive::{integer_dot, make_primitive, primitive, rational_dot};
 pub use rounding::{UNIT_ROUNDOFF, nearest_f64};
 pub use rug::{self, Integer, Rational};
 pub use sign::Sign;

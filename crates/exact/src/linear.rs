@@ -107,7 +107,7 @@ mod tests {
     use super::*;
 
     fn times(matrix: &[Vec<Rational>], vector: &[Rational]) -> Vec<Rational> {
-        matrix.iter().map(|row| row.iter().zip(vector).map(|(a, b)| a.clone() * b).sum()).collect()
+        matrix.iter().map(|row| crate::rational_dot(row, vector)).collect()
     }
 
     fn by_cofactors(matrix: &[Vec<Rational>]) -> Rational {

@@ -22,6 +22,11 @@ pub fn integer_dot(a: &[Integer], b: &[Integer]) -> Integer {
     a.iter().zip(b).fold(Integer::new(), |sum, (a, b)| sum + a * b)
 }
 
+/// The scalar product of two rational vectors.
+pub fn rational_dot(a: &[Rational], b: &[Rational]) -> Rational {
+    a.iter().zip(b).map(|(a, b)| a.clone() * b).sum()
+}
+
 /// `vector` times the least common multiple of its denominators, and that multiple.
 pub(crate) fn cleared(vector: &[Rational]) -> (Vec<Integer>, Integer) {
     let scale = vector.iter().fold(Integer::from(1), |scale, entry| scale.lcm(entry.denom()));

@@ -7,10 +7,13 @@ use crate::context::Context;
 use crate::exact::ExactVertex;
 use crate::lanes::LANES;
 use crate::piece::{Piece, Pieces};
-use crate::polytope::Polytopes;
+use crate::polytope::{MOST_DIMENSIONS, Polytopes};
 use crate::rows::Form;
 use crate::system::Sweep;
 use crate::{Engine, Neuron, Pattern};
+
+/// The forms that meet at a corner.
+pub type CornerForms = SmallVec<[Form; MOST_DIMENSIONS]>;
 
 /// What a facet of a cell lies on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -172,12 +175,13 @@ impl<'a> Cell<'_, 'a> {
         }
     }
 
-    pub(crate) fn corner_forms(
-        &self,
-        corner: usize,
-    ) -> SmallVec<[Form; crate::polytope::MOST_DIMENSIONS]> {
+    pub(crate) fn corner_forms(&self, corner: usize) -> CornerForms {
         let (polytopes, position) = self.polytopes(corner);
         polytopes.forms(position, &self.context.rows)
+    }
+
+    pub(crate) fn all_corner_forms(&self) -> Vec<CornerForms> {
+        (0..self.corners()).map(|corner| self.corner_forms(corner)).collect()
     }
 
     /// The walls that meet at a corner: as many as there are dimensions. Two corners share an edge

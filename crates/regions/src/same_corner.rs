@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use crate::Pattern;
+use crate::cell::CornerForms;
 use crate::circuit::Circuit;
-use crate::polytope::MOST_DIMENSIONS;
 use crate::rows::Form;
 
 /// A cell's pattern, and the forms that meet at one of its corners.
@@ -12,10 +12,14 @@ type Corner<'a> = (&'a Pattern, &'a [Form]);
 
 /// Whether two corners are certainly one point.
 ///
-/// At the first, the units that its forms name are zero, or tied for their maximum. A pattern that
-/// differs only in those gives every unit the same value there. So forms that name only those units
-/// are zero there under either pattern.
-pub fn is_same_corner((pattern, forms): Corner, (other_pattern, other_forms): Corner) -> bool {
+/// At the first, the units that its forms name, and their twins, are zero or tied for their maximum.
+/// A pattern that differs only in those gives every unit the same value there. So forms that name
+/// only those units are zero there under either pattern.
+pub fn is_same_corner(
+    circuit: &Circuit,
+    (pattern, forms): Corner,
+    (other_pattern, other_forms): Corner,
+) -> bool {
     let is_named = |unit: u32| {
         forms.iter().any(|form| match *form {
             Form::Frame(_) => false,
@@ -28,20 +32,22 @@ pub fn is_same_corner((pattern, forms): Corner, (other_pattern, other_forms): Co
         _ => forms.contains(form),
     };
     other_forms.iter().all(vanishes)
-        && pattern.differences(other_pattern).all(|unit| is_named(unit as u32))
+        && pattern
+            .differences(other_pattern)
+            .all(|unit| is_named(circuit.twins[unit].map_or(unit as u32, |twin| twin.leader)))
 }
 
 /// Corners with equal names are one point, for the same reason.
 #[derive(PartialEq, Eq, Hash)]
 pub struct CornerName {
-    forms: SmallVec<[Form; MOST_DIMENSIONS]>,
+    forms: CornerForms,
     /// The words of the pattern for the units that the forms read, less those that are zero here.
     words: SmallVec<[u64; 8]>,
 }
 
 impl CornerName {
     pub fn new(circuit: &Circuit, pattern: &Pattern, forms: &[Form]) -> Self {
-        let mut forms: SmallVec<_> = SmallVec::from_slice(forms);
+        let mut forms = CornerForms::from_slice(forms);
         forms.sort_unstable();
         let last = forms.iter().filter_map(Form::unit).max();
         let read = last.map_or(0, |unit| circuit.stage_of(unit).units.start);

@@ -1,6 +1,7 @@
 //! The exact extremes and Lipschitz constants of a network, and whether it has a VNN-LIB property.
 
 mod head;
+mod hunt;
 mod output;
 mod property;
 

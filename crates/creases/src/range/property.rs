@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use creases_exact::{nearest_f64, parse_typed};
+use creases_exact::parse_typed;
 use creases_formats::vnnlib::{Inequality, InputBox};
 use creases_network::{Activation, Affine, Layer};
 use creases_regions::{Condition, Domain as Part, Engine, Satisfaction};
-use itertools::Itertools;
 use serde::Serialize;
 
 use super::head;
+use super::hunt::Hunt;
 use crate::exact_value::{floats, fractions, point_words};
 use crate::{Error, Model, Network, Progress, Property, Rational, Result, Summary};
 
@@ -162,15 +162,13 @@ fn search(
         return Ok(Satisfaction::Impossible);
     }
     let (margins, conditions) = margins(network, cases);
-    let is_promising = |input: &Vec<f64>| {
-        let margins = margins.evaluate_f64(input);
-        conditions.iter().any(|case| case.iter().all(|condition| margins[condition.output] > 0.0))
-    };
-    let promising = probes(network, sides).find(is_promising);
-    if let Some(input) = promising.and_then(|input| decimal_counterexample(&input)) {
+    let hunt = Hunt::new(&margins, &conditions, sides);
+    if let Some(input) = hunt.probe().and_then(|input| decimal_counterexample(&input)) {
         return Ok(Satisfaction::Found(input));
     }
-    Ok(match Engine::new(&margins).satisfy(part, &conditions, progress).map_err(Error::input)? {
+    let guesses = hunt.climbs().map(|input| decimal_counterexample(&input?));
+    let found = Engine::new(&margins).satisfy(part, &conditions, guesses, progress);
+    Ok(match found.map_err(Error::input)? {
         Satisfaction::Found(input) => {
             Satisfaction::Found(decimal_counterexample(&floats(&input)).unwrap_or(input))
         }
@@ -199,22 +197,4 @@ fn margins(network: &Network, cases: &Cases) -> (Network, Vec<Vec<Condition>>) {
     let last = Layer { map, activation: Activation::Identity };
     let layers = network.layers().iter().cloned().chain([last]).collect();
     (Network::new(network.inputs(), layers).expect("margins read outputs"), conditions)
-}
-
-/// The multiplications that trying points may take, and the most points tried.
-const PROBE_BUDGET: usize = 4_000_000;
-const MOST_PROBES: usize = 256;
-
-/// The centre of a box, then points spread evenly through it. They are the same on every machine.
-fn probes(network: &Network, sides: &InputBox) -> impl Iterator<Item = Vec<f64>> {
-    let weights: usize = network.layers().iter().map(|layer| layer.map.weight_count()).sum();
-    let ends = sides.iter().map(|(low, high)| (nearest_f64(low), nearest_f64(high))).collect_vec();
-    (0..(PROBE_BUDGET / (weights + 1)).clamp(1, MOST_PROBES)).map(move |probe| {
-        // Each side turns by its own irrational share at every step.
-        let coordinate = |(side, (low, high)): (usize, &(f64, f64))| {
-            let turn = ((side + 2) as f64 * std::f64::consts::PI + 1.0).sqrt();
-            low + (high - low) * (0.5 + probe as f64 * turn).fract()
-        };
-        ends.iter().enumerate().map(coordinate).collect()
-    })
 }

@@ -59,18 +59,19 @@ impl Visitor for Tracer<'_> {
 
     fn cell(&mut self, cell: &mut Cell) {
         let (class, mut contacts) = (self.probe.class(cell), Vec::new());
+        let mut walls = None;
         for (gap, wall) in self.probe.gaps(cell.engine(), class) {
             if self.bounds[gap].0 > 0.0 || self.bounds[gap].1 < 0.0 {
                 continue;
             }
-            let is_on_wall = |cell: &Cell, corner| cell.corner_forms(corner).contains(&wall);
+            let walls = &*walls.get_or_insert_with(|| cell.all_corner_forms());
             // In space, the cell below a level's own wall records all that the two share.
             let is_above = cell.dimension() == 3 && matches!(wall, Form::Unit(_)) && class == 1;
-            if is_above && (0..cell.corners()).any(|corner| is_on_wall(cell, corner)) {
+            if is_above && walls.iter().any(|forms| forms.contains(&wall)) {
                 return;
             }
             let contact = (0..cell.corners())
-                .filter(|&corner| is_on_wall(cell, corner) || is_zero_at(cell, corner, gap))
+                .filter(|&corner| walls[corner].contains(&wall) || is_zero_at(cell, corner, gap))
                 .collect_vec();
             contacts.extend(Some(contact).filter(|contact| !contact.is_empty()));
         }
@@ -172,10 +173,9 @@ fn patch<T: Real>(
 
 /// The pairs within each contact that differ in one wall.
 fn edges_among(cell: &Cell, contacts: &[Vec<usize>]) -> Vec<[usize; 2]> {
-    let is_edge = |&[a, b]: &[usize; 2]| {
-        let others = cell.corner_forms(b);
-        cell.corner_forms(a).iter().filter(|form| !others.contains(form)).count() == 1
-    };
+    let walls = cell.all_corner_forms();
+    let is_edge =
+        |&[a, b]: &[usize; 2]| walls[a].iter().filter(|form| !walls[b].contains(form)).count() == 1;
     let pairs = contacts.iter().flat_map(|contact| contact.iter().copied().array_combinations());
     pairs.filter(is_edge).collect()
 }
@@ -186,8 +186,7 @@ fn facets_among<T: Real>(
     solved: &mut Solved<T>,
     contacts: &[Vec<usize>],
 ) -> Option<Vec<Vec<usize>>> {
-    let (mut facets, walls) =
-        (Vec::new(), (0..cell.corners()).map(|at| cell.corner_forms(at)).collect_vec());
+    let (mut facets, walls) = (Vec::new(), cell.all_corner_forms());
     for form in cell.forms() {
         let on = walls.iter().positions(|forms| forms.contains(&form)).collect_vec();
         if on.len() >= 3 && contacts.iter().any(|contact| on.iter().all(|at| contact.contains(at)))

@@ -52,9 +52,12 @@ impl<'a> Welded<'a> {
         let site = |(patch, corner): Place| {
             (&self.patches[patch].pattern, &self.patches[patch].corners[corner].forms[..])
         };
-        let mut groups: Vec<Vec<Place>> = Vec::new();
+        let (circuit, mut groups) = (&self.engine.circuit, Vec::<Vec<Place>>::new());
         for place in alike {
-            match groups.iter_mut().find(|group| is_same_corner(site(group[0]), site(place))) {
+            match groups
+                .iter_mut()
+                .find(|group| is_same_corner(circuit, site(group[0]), site(place)))
+            {
                 Some(group) => group.push(place),
                 None => groups.push(vec![place]),
             }

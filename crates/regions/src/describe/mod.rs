@@ -4,6 +4,8 @@ mod corners;
 mod inside;
 mod many;
 mod shape;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Sub;
 

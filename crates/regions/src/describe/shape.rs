@@ -77,7 +77,7 @@ pub fn simplices<T: Real>(cell: &mut Cell, corners: &[&Point<T>]) -> Option<T> {
         1 => size(at(1)[0].clone() - at(0)[0].clone()),
         2 => fan(cell.polygon()),
         _ => {
-            let walls = (0..corners.len()).map(|corner| cell.corner_forms(corner)).collect_vec();
+            let walls = cell.all_corner_forms();
             let mut faces = cell.forms().into_iter().filter(|form| !walls[0].contains(form));
             faces.try_fold(T::integer(0), |sum, face| {
                 let on = walls.iter().positions(|walls| walls.contains(&face)).collect_vec();

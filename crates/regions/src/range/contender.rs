@@ -1,26 +1,23 @@
 //! A cell that floats could not rule out, kept so that big integers can judge it later.
 
 use creases_exact::{Rational, primitive};
-use smallvec::SmallVec;
 
 use super::program::{exact_inequalities, maximise, maximise_in_space};
 use super::slope::Metric;
 use super::{Goal, Quantity};
 use crate::Pattern;
+use crate::cell::CornerForms;
+use crate::circuit::Circuit;
 use crate::context::Context;
-use crate::polytope::MOST_DIMENSIONS;
 use crate::real::value_at;
 use crate::rows::Form;
 use crate::same_corner::is_same_corner;
-
-/// The forms that meet at a corner.
-pub type Corner = SmallVec<[Form; MOST_DIMENSIONS]>;
 
 /// Where in a cell its best may be.
 #[derive(Clone, Debug)]
 pub enum Site {
     /// At one of these corners, which are in order. Every corner that attains it is among them.
-    Corners(Vec<Corner>),
+    Corners(Vec<CornerForms>),
     /// Anywhere within these facets.
     Within(Vec<Form>),
 }
@@ -92,11 +89,11 @@ impl Contender {
     }
 
     /// Whether both are certainly at one point, and so have one score.
-    pub fn is_at(&self, other: &Self) -> bool {
+    pub fn is_at(&self, other: &Self, circuit: &Circuit) -> bool {
         let (Site::Corners(own), Site::Corners(others)) = (&self.site, &other.site) else {
             return false;
         };
         matches!((&own[..], &others[..]), ([a], [b])
-            if is_same_corner((&self.pattern, a), (&other.pattern, b)))
+            if is_same_corner(circuit, (&self.pattern, a), (&other.pattern, b)))
     }
 }

@@ -19,7 +19,7 @@ pub struct Board<'a> {
     pub engine: &'a Engine<'a>,
     pub chart: &'a Chart,
     pub metric: Metric,
-    progress: &'a Progress,
+    pub progress: &'a Progress,
     /// For each goal, the bits of a float that the best score is proved to reach.
     floors: Vec<AtomicU64>,
 }
@@ -28,7 +28,13 @@ impl<'a> Board<'a> {
     pub fn new(engine: &'a Engine, chart: &'a Chart, progress: &'a Progress) -> Self {
         let floors = (0..engine.network().outputs() * Quantity::COUNT)
             .map(|_| AtomicU64::new(f64::NEG_INFINITY.to_bits()));
-        Self { engine, chart, metric: Metric::of(chart), progress, floors: floors.collect() }
+        Self {
+            engine,
+            chart,
+            metric: Metric::of(engine, chart),
+            progress,
+            floors: floors.collect(),
+        }
     }
 
     fn slot(&self, goal: Goal) -> &AtomicU64 {
@@ -42,14 +48,18 @@ impl<'a> Board<'a> {
         let _ = self.slot(goal).fetch_update(Relaxed, Relaxed, higher);
     }
 
+    pub fn floor(&self, goal: Goal) -> f64 {
+        f64::from_bits(self.slot(goal).load(Relaxed))
+    }
+
     pub fn is_infinite(&self, goal: Goal) -> bool {
-        self.slot(goal).load(Relaxed) == f64::INFINITY.to_bits()
+        self.floor(goal) == f64::INFINITY
     }
 
     /// Whether a score of at most `upper` may be the best. A tie always may, so the winner does not
     /// depend on when the floor rose.
     pub fn admits(&self, goal: Goal, upper: f64) -> bool {
-        upper >= f64::from_bits(self.slot(goal).load(Relaxed)) && !self.is_infinite(goal)
+        upper >= self.floor(goal) && !self.is_infinite(goal)
     }
 }
 
@@ -60,14 +70,21 @@ const CROWD: usize = 1024;
 #[derive(Default)]
 pub struct Contest {
     waiting: Vec<Contender>,
+    /// How many have come with no bound.
+    unbounded: usize,
     /// The best of those that were judged, with their scores.
     leaders: BTreeMap<Goal, (Rational, Contender)>,
 }
 
 impl Contest {
     pub fn enter(&mut self, contender: Contender, board: &Board) {
+        let is_unbounded = contender.upper == f64::INFINITY;
+        self.unbounded += usize::from(is_unbounded);
         self.waiting.push(contender);
-        if self.waiting.len() >= CROWD {
+        // One infinite score settles a goal, and is most often among the first.
+        if is_unbounded && self.unbounded.is_power_of_two() {
+            self.judge(board);
+        } else if self.waiting.len() >= CROWD {
             self.waiting.retain(|contender| board.admits(contender.goal, contender.upper));
             if self.waiting.len() >= CROWD / 2 {
                 self.judge(board);
@@ -90,7 +107,9 @@ impl Contest {
             let score = match leader {
                 _ if !board.admits(goal, contender.upper) => continue,
                 Some(_) if board.progress.is_cancelled() => continue,
-                Some((score, leader)) if contender.is_at(leader) => Some(score.clone()),
+                Some((score, leader)) if contender.is_at(leader, &board.engine.circuit) => {
+                    Some(score.clone())
+                }
                 _ => contender.score(&mut context, &board.metric),
             };
             board.raise(goal, score.as_ref().map_or(f64::INFINITY, |x| nearest_f64(x).next_down()));

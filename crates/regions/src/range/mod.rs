@@ -5,10 +5,12 @@
 
 mod contender;
 mod contest;
+mod enclosure;
 mod program;
 mod satisfy;
 mod scout;
 mod slope;
+mod support;
 mod tableau;
 #[cfg(test)]
 mod tests;
@@ -28,7 +30,7 @@ use crate::{Domain, DomainError, Engine};
 /// Something to find out about one output.
 ///
 /// A Lipschitz constant is that of the output on the domain, for a norm on the inputs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Quantity {
     /// The least value.
     Min,
@@ -45,13 +47,16 @@ pub enum Quantity {
 impl Quantity {
     const COUNT: usize = Self::LipschitzLInfinity as usize + 1;
 
+    const LIPSCHITZ: [Self; 3] =
+        [Self::LipschitzL1, Self::LipschitzL2Squared, Self::LipschitzLInfinity];
+
     fn is_lipschitz(self) -> bool {
         self > Self::Max
     }
 }
 
 /// One quantity of one output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Goal {
     /// The output, counted from 0.
     pub output: usize,
@@ -140,9 +145,10 @@ impl Engine<'_> {
             itertools::iproduct!(0..self.network().outputs(), extremes.chain(slopes))
                 .map(|(output, &quantity)| Goal { output, quantity })
                 .collect();
-        let mut scout = Scout::new(&board, &goals);
-        let tally = self.subdivide(chart, &mut scout, progress, settings);
-        let found = scout.contest.finish(&goals, &board);
-        Ranges { found, complete: tally.complete && !progress.is_cancelled() }
+        // The constants need every cell, and bounds would put the apex of all cones into every hull.
+        match wanted.lipschitz && chart.central {
+            true => Scout::<false>::new(&board, &goals).search(settings),
+            false => Scout::<true>::new(&board, &goals).search(settings),
+        }
     }
 }

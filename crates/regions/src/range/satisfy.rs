@@ -1,13 +1,14 @@
 //! Is there an input at which some outputs are all positive, or at least zero?
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use creases_exact::{Ball, Integer, Rational};
 use creases_progress::Progress;
 
-use super::program::{estimated_inequalities, exact_inequalities, maximise, upper_bound};
+use super::enclosure::Enclosure;
+use super::program::{exact_inequalities, maximise};
 use super::scout::sharp_output_row;
 use crate::chart::{Chart, Frame};
 use crate::rows::Form;
@@ -26,8 +27,8 @@ pub struct Condition {
 /// The result of [`Engine::satisfy`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Satisfaction {
-    /// This input meets every condition of some case. Unless the search was cancelled, it lies in
-    /// the first cell that has one.
+    /// This input meets every condition of some case. Unless the search was cancelled, it is the
+    /// first good guess, or else lies in the first cell that has one.
     Found(Vec<Rational>),
     /// No input does.
     Impossible,
@@ -38,28 +39,44 @@ pub enum Satisfaction {
 impl Engine<'_> {
     /// Looks for an input that meets all the conditions of any one of `cases`.
     ///
+    /// Each of `guesses` is a short attempt to find such an input by other means. They take turns
+    /// with the subdivision, so few are made if that soon shows that there is none.
+    ///
     /// # Panics
     /// If the domain is the whole space.
     pub fn satisfy(
         &self,
         domain: &Domain,
         cases: &[Vec<Condition>],
+        guesses: impl Iterator<Item = Option<Vec<Rational>>> + Send,
         progress: &Progress,
     ) -> Result<Satisfaction, DomainError> {
-        Ok(self.satisfy_with(&Chart::new(self, domain)?, cases, Settings::default(), progress))
+        Ok(self.satisfy_with(
+            &Chart::new(self, domain)?,
+            cases,
+            guesses,
+            Settings::default(),
+            progress,
+        ))
     }
 
     pub(super) fn satisfy_with(
         &self,
         chart: &Chart,
         cases: &[Vec<Condition>],
+        mut guesses: impl Iterator<Item = Option<Vec<Rational>>> + Send,
         settings: Settings,
         progress: &Progress,
     ) -> Satisfaction {
         assert!(chart.frame != Frame::Space, "conditions are decided on bounded domains");
-        let mut seeker = Seeker::new(cases, Vec::new());
+        let guesser =
+            Guesser { guesses: Mutex::new(&mut guesses), pieces: 0.into(), found: OnceLock::new() };
+        let mut seeker = Seeker::new(cases, &guesser, Vec::new());
         let tally = self.subdivide(chart, &mut seeker, progress, settings);
-        match seeker.found {
+        let found = seeker.found;
+        // A good guess comes first, so that the answer does not depend on which method was quicker.
+        while found.is_some() && !progress.is_cancelled() && guesser.guess() {}
+        match guesser.found.into_inner().or(found) {
             Some(input) => Satisfaction::Found(input),
             None if tally.complete => Satisfaction::Impossible,
             None => Satisfaction::Unknown,
@@ -67,8 +84,31 @@ impl Engine<'_> {
     }
 }
 
-struct Seeker<'a> {
+/// One guess is made for so many pieces of the subdivision.
+const PIECES_FOR_A_GUESS: u32 = 1024;
+
+/// The guesses, as all threads share them.
+struct Guesser<'a> {
+    guesses: Mutex<&'a mut (dyn Iterator<Item = Option<Vec<Rational>>> + Send)>,
+    pieces: AtomicU32,
+    found: OnceLock<Vec<Rational>>,
+}
+
+impl Guesser<'_> {
+    /// Makes the next guess, unless another thread is making one. Returns whether it made a bad one.
+    fn guess(&self) -> bool {
+        let guesses = self.guesses.try_lock().ok().filter(|_| self.found.get().is_none());
+        let Some(mut guesses) = guesses else { return false };
+        match guesses.next() {
+            Some(Some(input)) => self.found.set(input).is_err(),
+            attempt => attempt.is_some(),
+        }
+    }
+}
+
+struct Seeker<'a, 'g> {
     cases: &'a [Vec<Condition>],
+    guesser: &'a Guesser<'g>,
     /// The cases that the bounds on the current piece leave open.
     open: Vec<&'a [Condition]>,
     found: Option<Vec<Rational>>,
@@ -76,14 +116,19 @@ struct Seeker<'a> {
     successes: Vec<Arc<AtomicBool>>,
 }
 
-impl<'a> Seeker<'a> {
-    fn new(cases: &'a [Vec<Condition>], mut successes: Vec<Arc<AtomicBool>>) -> Self {
+impl<'a, 'g> Seeker<'a, 'g> {
+    fn new(
+        cases: &'a [Vec<Condition>],
+        guesser: &'a Guesser<'g>,
+        mut successes: Vec<Arc<AtomicBool>>,
+    ) -> Self {
         successes.push(Arc::default());
-        Self { cases, open: Vec::new(), found: None, successes }
+        Self { cases, guesser, open: Vec::new(), found: None, successes }
     }
 
     fn is_needed(&self) -> bool {
-        !self.successes.iter().any(|success| success.load(Relaxed))
+        self.guesser.found.get().is_none()
+            && !self.successes.iter().any(|success| success.load(Relaxed))
     }
 
     fn take(&mut self, found: Option<Vec<Rational>>) {
@@ -94,7 +139,7 @@ impl<'a> Seeker<'a> {
     }
 }
 
-impl Visitor for Seeker<'_> {
+impl Visitor for Seeker<'_, '_> {
     const NEEDS: Needs = Needs::Bounds;
 
     fn enter(&mut self, _: usize) -> bool {
@@ -102,6 +147,10 @@ impl Visitor for Seeker<'_> {
     }
 
     fn keep(&mut self, outputs: &[(f64, f64)]) -> bool {
+        if self.guesser.pieces.fetch_add(1, Relaxed) % PIECES_FOR_A_GUESS == PIECES_FOR_A_GUESS - 1
+        {
+            self.guesser.guess();
+        }
         let is_open = |case: &&[Condition]| case.iter().all(|c| outputs[c.output].1 >= 0.0);
         self.open.clear();
         self.open.extend(self.cases.iter().map(Vec::as_slice).filter(is_open));
@@ -109,7 +158,7 @@ impl Visitor for Seeker<'_> {
     }
 
     fn cell(&mut self, cell: &mut Cell) {
-        let walls = estimated_inequalities(cell);
+        let walls = Enclosure::quick(cell, 1);
         let found = self.open.iter().find_map(|case| {
             if may_meet(cell, &walls, case) { meeting_point(cell, case) } else { None }
         });
@@ -117,7 +166,7 @@ impl Visitor for Seeker<'_> {
     }
 
     fn fork(&mut self) -> Option<Self> {
-        Some(Self::new(self.cases, self.successes.clone()))
+        Some(Self::new(self.cases, self.guesser, self.successes.clone()))
     }
 
     fn join(&mut self, later: Self) {
@@ -140,14 +189,15 @@ fn margin<T: Clone + Default>(dimension: usize, one: T) -> Vec<T> {
 /// Whether floats fail to show that the conditions hold together only by a negative margin.
 ///
 /// Each output's margin counts in units of its row's 1-norm, so that -1 is always within reach.
-fn may_meet(cell: &mut Cell, walls: &[Vec<Ball>], case: &[Condition]) -> bool {
-    let mut rows: Vec<_> = walls.iter().map(|row| with_margin(row, Ball::default())).collect();
+fn may_meet(cell: &mut Cell, walls: &Enclosure, case: &[Condition]) -> bool {
+    let (mut enclosure, dimension) = (walls.clone(), cell.dimension());
     for condition in case {
         let row = sharp_output_row(cell, condition.output);
         let size: f64 = row.iter().map(|entry| entry.centre.abs()).sum();
-        rows.push(with_margin(&row, Ball::exact(-size)));
+        enclosure
+            .push(row[..dimension].iter().copied().chain([Ball::exact(-size)]), row[dimension]);
     }
-    upper_bound(&margin(cell.dimension(), Ball::exact(1.0)), &rows) >= 0.0
+    enclosure.upper_bound(&margin(dimension, Ball::exact(1.0)), 0.0) >= 0.0
 }
 
 /// The coordinates in a cell at which the conditions hold by the widest margin, if they can hold.

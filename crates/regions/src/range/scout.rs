@@ -1,14 +1,19 @@
 //! Looking at each cell in floats, to see which goals it may win.
 
 use creases_exact::{Ball, Sign};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::contender::{Contender, Corner, Site};
+use super::contender::{Contender, Site};
 use super::contest::{Board, Contest};
-use super::program::{estimated_inequalities, upper_bound};
-use super::{Goal, Quantity};
+use super::enclosure::Enclosure;
+use super::slope::Steepness;
+use super::support::Support;
+use super::{Goal, Quantity, Ranges};
+use crate::cell::CornerForms;
 use crate::lanes::LANES;
 use crate::rows::Form;
+use crate::search::Settings;
 use crate::{Cell, Needs, Visitor};
 
 /// A row in floats.
@@ -31,25 +36,48 @@ pub fn sharp_output_row(cell: &mut Cell, output: usize) -> Row {
     parts.map(|(head, rest)| head + rest).collect()
 }
 
-/// Enters each cell in the contests that it may win, and prunes the pieces that can win none.
-pub struct Scout<'a> {
+/// A scout forgets the maps that it has seen when there are this many.
+const MOST_SEEN: usize = 1 << 14;
+
+/// Enters each cell in the contests that it may win, and if it `PRUNES` drops the pieces that can win none.
+pub struct Scout<'a, const PRUNES: bool> {
     board: &'a Board<'a>,
     goals: &'a [Goal],
     /// The bounds on the outputs on the current piece.
     bounds: Vec<(f64, f64)>,
-    pub contest: Contest,
+    /// The maps of earlier contenders whose scores follow from their maps alone. A later cell with
+    /// the same map can only tie, and so loses.
+    seen: FxHashSet<(Goal, Support)>,
+    has_seen_a_cell: bool,
+    contest: Contest,
 }
 
 /// What is worked out at most once for a cell, however many goals it contends for.
 #[derive(Default)]
 struct Known {
-    inequalities: Option<Vec<Vec<Ball>>>,
+    enclosure: Option<Enclosure>,
+    /// The latest output to have had a first look at its steepness.
+    steepness: Option<(usize, Steepness)>,
     facets: Option<Vec<Form>>,
 }
 
-impl<'a> Scout<'a> {
+impl<'a, const PRUNES: bool> Scout<'a, PRUNES> {
     pub fn new(board: &'a Board, goals: &'a [Goal]) -> Self {
-        Self { board, goals, bounds: Vec::new(), contest: Contest::default() }
+        Self {
+            board,
+            goals,
+            bounds: vec![(f64::NEG_INFINITY, f64::INFINITY); board.engine.network().outputs()],
+            seen: FxHashSet::default(),
+            has_seen_a_cell: false,
+            contest: Contest::default(),
+        }
+    }
+
+    pub fn search(mut self, settings: Settings) -> Ranges {
+        let Board { engine, chart, progress, .. } = *self.board;
+        let tally = engine.subdivide(chart, &mut self, progress, settings);
+        let found = self.contest.finish(self.goals, self.board);
+        Ranges { found, complete: tally.complete && !progress.is_cancelled() }
     }
 
     /// Whether the bounds on the current piece leave it a chance.
@@ -62,30 +90,80 @@ impl<'a> Scout<'a> {
         self.board.admits(goal, upper)
     }
 
-    /// A bound on the cell's steepness, unless a first look rules it out.
-    fn steepness(&self, cell: &mut Cell, goal: Goal) -> Option<f64> {
-        let estimate = |row: Row| self.board.metric.estimate(goal.quantity, &row);
-        self.board.admits(goal, estimate(cell.output_row(goal.output).collect())[1]).then(|| {
-            let [lower, upper] = estimate(sharp_output_row(cell, goal.output));
-            self.board.raise(goal, lower);
-            upper
-        })
+    fn is_first_with(&mut self, goal: Goal, support: Support) -> bool {
+        if self.seen.len() >= MOST_SEEN {
+            self.seen.clear();
+        }
+        self.seen.insert((goal, support))
+    }
+
+    /// A bound on the cell's steepness, unless it cannot win.
+    fn steepness(&mut self, cell: &mut Cell, goal: Goal, known: &mut Known) -> Option<f64> {
+        let (Goal { output, quantity }, board) = (goal, self.board);
+        known.steepness.take_if(|(known, _)| *known != output);
+        let first_look =
+            || (output, board.metric.estimate(&cell.output_row(output).collect::<Row>()));
+        if !board.admits(goal, known.steepness.get_or_insert_with(first_look).1.of(quantity)[1]) {
+            return None;
+        }
+        let [lower, upper] = board.metric.estimate(&sharp_output_row(cell, output)).of(quantity);
+        board.raise(goal, lower);
+        let may_win =
+            board.admits(goal, upper) && self.is_first_with(goal, Support::of(cell, output));
+        may_win.then_some(upper)
+    }
+
+    /// Whether the output is a constant that an earlier cell has already entered.
+    fn repeats_a_plateau(&mut self, cell: &Cell, goal: Goal) -> bool {
+        let mut slopes = cell.output_row(goal.output).take(cell.dimension());
+        let support =
+            slopes.all(|slope| slope.centre == 0.0).then(|| Support::of(cell, goal.output));
+        support.is_some_and(|support| support.is_constant && !self.is_first_with(goal, support))
+    }
+
+    /// A bound on a row in a cell that has no corners. Its facets are found only if it may win.
+    fn height_by_programs(
+        &self,
+        cell: &mut Cell,
+        goal: Goal,
+        row: &[Ball],
+        known: &mut Known,
+    ) -> f64 {
+        if cell.context.is_unbounded() {
+            return f64::INFINITY;
+        }
+        let enclosure = known.enclosure.get_or_insert_with(|| Enclosure::quick(cell, 0));
+        let first = enclosure.upper_bound(row, self.board.floor(goal));
+        if !self.board.admits(goal, first) {
+            return first;
+        }
+        let [lower, upper] = Enclosure::of_facets(cell, 0).maximum(row);
+        self.board.raise(goal, lower);
+        upper.min(first)
     }
 
     /// A bound on the cell's score for an extreme, and the corners that may attain it if it has any.
-    fn height(&self, cell: &mut Cell, goal: Goal, known: &mut Known) -> (f64, Option<Vec<Corner>>) {
+    fn height(
+        &self,
+        cell: &mut Cell,
+        goal: Goal,
+        known: &mut Known,
+    ) -> (f64, Option<Vec<CornerForms>>) {
         let mut row = sharp_output_row(cell, goal.output);
         if goal.quantity == Quantity::Min {
             row.iter_mut().for_each(|entry| *entry = -*entry);
         }
         if cell.corners() == 0 {
-            if cell.context.is_unbounded() {
-                return (f64::INFINITY, None);
-            }
-            let rows = known.inequalities.get_or_insert_with(|| estimated_inequalities(cell));
-            return (upper_bound(&row, rows), None);
+            return (self.height_by_programs(cell, goal, &row, known), None);
         }
-        let heights: Vec<_> = (0..cell.corners()).map(|at| corner_height(cell, at, &row)).collect();
+        // Where every kink passes through one point, only the first cell can win there.
+        let skips_apex = cell.context.chart.central && self.has_seen_a_cell;
+        let corners = 0..cell.corners();
+        let height = |at| match skips_apex && !cell.corner_forms(at).iter().any(Form::is_frame) {
+            true => [f64::NEG_INFINITY; 2],
+            false => corner_height(cell, at, &row),
+        };
+        let heights: Vec<_> = corners.map(height).collect();
         let [lower, upper] = [0, 1]
             .map(|end| heights.iter().map(|ends| ends[end]).fold(f64::NEG_INFINITY, f64::max));
         self.board.raise(goal, lower);
@@ -98,7 +176,7 @@ impl<'a> Scout<'a> {
             forms
         };
         let high = (0..heights.len()).filter(|&corner| heights[corner][1] >= lower);
-        let mut corners: Vec<Corner> = high.map(sorted_forms).collect();
+        let mut corners: Vec<CornerForms> = high.map(sorted_forms).collect();
         corners.sort_unstable();
         (upper, Some(corners))
     }
@@ -112,7 +190,7 @@ fn corner_height(cell: &mut Cell, corner: usize, row: &[Ball]) -> [f64; 2] {
     if !cell.context.is_unbounded() {
         return value.bounds();
     }
-    if cell.corner_forms(corner).iter().any(|form| matches!(form, Form::Frame(_))) {
+    if cell.corner_forms(corner).iter().any(Form::is_frame) {
         return match value.sign() {
             Some(Sign::Positive) => [f64::INFINITY; 2],
             Some(Sign::Negative) => [f64::NEG_INFINITY; 2],
@@ -126,8 +204,8 @@ fn corner_height(cell: &mut Cell, corner: usize, row: &[Ball]) -> [f64; 2] {
     [(low / w[0]).min(low / w[1]).next_down(), (high / w[0]).max(high / w[1]).next_up()]
 }
 
-impl Visitor for Scout<'_> {
-    const NEEDS: Needs = Needs::Bounds;
+impl<const PRUNES: bool> Visitor for Scout<'_, PRUNES> {
+    const NEEDS: Needs = if PRUNES { Needs::Bounds } else { Needs::Cells };
 
     fn keep(&mut self, outputs: &[(f64, f64)]) -> bool {
         outputs.clone_into(&mut self.bounds);
@@ -138,8 +216,9 @@ impl Visitor for Scout<'_> {
         let mut known = Known::default();
         for &goal in self.goals {
             let estimate = match goal.quantity.is_lipschitz() {
-                true => self.steepness(cell, goal).map(|upper| (upper, None)),
-                false => self.has_chance(goal).then(|| self.height(cell, goal, &mut known)),
+                true => self.steepness(cell, goal, &mut known).map(|upper| (upper, None)),
+                false => (self.has_chance(goal) && !self.repeats_a_plateau(cell, goal))
+                    .then(|| self.height(cell, goal, &mut known)),
             };
             let estimate = estimate.filter(|(upper, _)| self.board.admits(goal, *upper));
             let Some((upper, corners)) = estimate else { continue };
@@ -149,6 +228,7 @@ impl Visitor for Scout<'_> {
             let pattern = cell.pattern().clone();
             self.contest.enter(Contender { goal, upper, pattern, site }, self.board);
         }
+        self.has_seen_a_cell = true;
     }
 
     fn fork(&mut self) -> Option<Self> {

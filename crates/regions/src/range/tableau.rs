@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
+use itertools::Itertools;
+
 /// Numbers to pivot in.
 pub trait Field:
     Clone
@@ -16,17 +18,33 @@ pub trait Field:
 {
     /// The greatest number that the choice of a pivot takes for zero.
     fn negligible() -> Self;
+
+    /// This plus `entry` times -1, 0 or 1.
+    fn plus(self, entry: &Self, times: i32) -> Self;
 }
 
 impl Field for f64 {
     fn negligible() -> Self {
         1e-11
     }
+
+    #[inline(always)]
+    fn plus(self, entry: &Self, times: i32) -> Self {
+        self + entry * f64::from(times)
+    }
 }
 
 impl Field for creases_exact::Rational {
     fn negligible() -> Self {
         Self::new()
+    }
+
+    fn plus(self, entry: &Self, times: i32) -> Self {
+        match times {
+            1 => self + entry,
+            -1 => self - entry,
+            _ => self,
+        }
     }
 }
 
@@ -45,7 +63,8 @@ enum Variable {
 /// variable can leave its bound and raise the objective, so a basis within all bounds is optimal.
 #[derive(Clone, Debug)]
 pub struct Tableau<T> {
-    rows: Vec<Vec<T>>,
+    /// One after another, each as long as the objective.
+    rows: Vec<T>,
     objective: Vec<T>,
     basic: Vec<Variable>,
     /// The variable of each column, and its value.
@@ -70,10 +89,11 @@ fn size<T: Field>(value: &T) -> T {
 }
 
 impl<T: Field> Tableau<T> {
-    /// Starts at the best corner of the cube. A row is its coefficients, then its constant.
-    pub fn new(objective: Vec<T>, inequalities: Vec<Vec<T>>) -> Self {
+    /// Starts at the best corner of the cube. A row is its coefficients, then its constant, and
+    /// the inequalities follow one another.
+    pub fn new(objective: Vec<T>, inequalities: Vec<T>) -> Self {
         let mut tableau = Self {
-            basic: (0..inequalities.len()).map(Variable::Slack).collect(),
+            basic: (0..inequalities.len() / objective.len()).map(Variable::Slack).collect(),
             columns: (0..objective.len() - 1).map(|at| (Variable::Coordinate(at), -1)).collect(),
             rows: inequalities,
             objective,
@@ -96,7 +116,7 @@ impl<T: Field> Tableau<T> {
     pub fn at_basis_of<U>(mut self, other: &Tableau<U>) -> Option<Self> {
         for &(variable, _) in &other.columns {
             let Variable::Slack(row) = variable else { continue };
-            let column = self.columns.iter().zip(&self.rows[row]).position(|(column, entry)| {
+            let column = self.columns.iter().zip(self.row(row)).position(|(column, entry)| {
                 matches!(column.0, Variable::Coordinate(_))
                     && other.basic.contains(&column.0)
                     && *entry != T::from(0)
@@ -111,14 +131,14 @@ impl<T: Field> Tableau<T> {
         is_valid.then_some(self)
     }
 
-    /// Takes at most `steps` pivots. Returns whether it reached the optimum; with steps to spare,
+    /// Pivots until `gives_up` says so. Returns whether it reached the optimum; unless it gave up,
     /// failure means that no point meets the inequalities.
-    pub fn solve(&mut self, steps: usize) -> bool {
+    pub fn solve(&mut self, mut gives_up: impl FnMut(&Self) -> bool) -> bool {
         let mut idle_steps = 0;
-        for _ in 0..steps {
+        while !gives_up(self) {
             // After many steps without progress, Bland's rule prevents a cycle.
-            let is_stalled = idle_steps > self.rows.len();
-            let breaches = (0..self.rows.len()).filter_map(|row| self.breach(row));
+            let is_stalled = idle_steps > self.basic.len();
+            let breaches = (0..self.basic.len()).filter_map(|row| self.breach(row));
             let breach = match is_stalled {
                 true => breaches.min_by_key(|breach| self.basic[breach.row]),
                 false => breaches.max_by(|a, b| order(&a.excess, &b.excess)),
@@ -131,17 +151,22 @@ impl<T: Field> Tableau<T> {
         false
     }
 
+    #[inline(always)]
+    fn row(&self, row: usize) -> &[T] {
+        &self.rows[row * self.objective.len()..][..self.objective.len()]
+    }
+
+    #[inline(always)]
     fn value(&self, row: &[T]) -> T {
         let terms = self.columns.iter().zip(row);
-        terms.fold(row[self.columns.len()].clone(), |sum, ((_, value), entry)| match value {
-            1 => sum + entry,
-            -1 => sum - entry,
-            _ => sum,
+        terms.fold(row[self.columns.len()].clone(), |sum, (&(_, value), entry)| {
+            sum.plus(entry, value)
         })
     }
 
+    #[inline(always)]
     fn breach(&self, row: usize) -> Option<Breach<T>> {
-        let value = self.value(&self.rows[row]);
+        let value = self.value(self.row(row));
         let is_below = value < T::from(0);
         let (bound, excess) = match self.basic[row] {
             Variable::Slack(_) => (0, -value),
@@ -154,15 +179,18 @@ impl<T: Field> Tableau<T> {
     /// alone are moved to their other ends.
     fn entering(&mut self, breach: &Breach<T>, is_stalled: bool) -> Option<usize> {
         let help = |(column, &(variable, value)): (usize, &(Variable, i32))| {
-            let entry = self.rows[breach.row][column].clone();
+            let entry = self.row(breach.row)[column].clone();
             let rate = if (value == 1) == breach.is_below { -entry } else { entry };
             (rate > T::negligible())
                 .then(|| (size(&self.objective[column]) / &rate, variable, column, rate))
         };
-        let mut helpers: Vec<_> = self.columns.iter().enumerate().filter_map(help).collect();
-        helpers.sort_by(|a, b| order(&a.0, &b.0).then(a.1.cmp(&b.1)));
+        let mut helpers = Vec::with_capacity(self.columns.len());
+        helpers.extend(self.columns.iter().enumerate().filter_map(help));
         let mut excess = breach.excess.clone();
-        for (_, variable, column, rate) in helpers {
+        while let Some(cheapest) =
+            helpers.iter().position_min_by(|a, b| order(&a.0, &b.0).then(a.1.cmp(&b.1)))
+        {
+            let (_, variable, column, rate) = helpers.swap_remove(cheapest);
             excess = excess - &rate - &rate;
             if is_stalled || matches!(variable, Variable::Slack(_)) || excess <= T::negligible() {
                 return Some(column);
@@ -174,19 +202,21 @@ impl<T: Field> Tableau<T> {
 
     /// Exchanges the variables of a row and a column, leaving the former at `bound`.
     fn pivot(&mut self, row: usize, column: usize, bound: i32) {
-        let mut solved = std::mem::take(&mut self.rows[row]);
+        let width = self.objective.len();
+        let (before, rest) = self.rows.split_at_mut(row * width);
+        let (solved, after) = rest.split_at_mut(width);
         let divisor = -std::mem::replace(&mut solved[column], T::from(-1));
         solved.iter_mut().for_each(|entry| *entry = entry.clone() / &divisor);
-        for other in self.rows.iter_mut().chain([&mut self.objective]) {
-            let Some(factor) = other.get_mut(column) else { continue };
-            let factor = std::mem::replace(factor, T::from(0));
-            if factor != T::from(0) {
-                for (entry, solved) in other.iter_mut().zip(&solved) {
-                    *entry = factor.clone() * solved + &*entry;
+        for rows in [before, after, &mut self.objective] {
+            for other in rows.chunks_exact_mut(width) {
+                let factor = std::mem::replace(&mut other[column], T::from(0));
+                if factor != T::from(0) {
+                    for (entry, solved) in other.iter_mut().zip(&*solved) {
+                        *entry = factor.clone() * solved + &*entry;
+                    }
                 }
             }
         }
-        self.rows[row] = solved;
         let leaving = std::mem::replace(&mut self.basic[row], self.columns[column].0);
         self.columns[column] = (leaving, bound);
     }
@@ -209,12 +239,21 @@ impl<T: Field> Tableau<T> {
     pub fn point(&self) -> Vec<T> {
         let mut point = vec![T::from(0); self.columns.len()];
         let at_bounds = self.columns.iter().map(|&(variable, value)| (variable, T::from(value)));
-        let basic = self.basic.iter().zip(&self.rows).map(|(&basic, row)| (basic, self.value(row)));
+        let basic =
+            self.basic.iter().enumerate().map(|(row, &basic)| (basic, self.value(self.row(row))));
         for (variable, value) in at_bounds.chain(basic) {
             if let Variable::Coordinate(at) = variable {
                 point[at] = value;
             }
         }
         point
+    }
+}
+
+impl Tableau<f64> {
+    /// Pivots for a limited time, or until the optimum is known to be below `floor`.
+    pub fn propose(&mut self, floor: f64) {
+        let mut steps = 0..20 * (self.basic.len() + 1);
+        self.solve(|tableau| steps.next().is_none() || tableau.value(&tableau.objective) < floor);
     }
 }

@@ -122,6 +122,29 @@ fn lipschitz_constants_are_the_norms_of_the_steepest_gradients() {
     }
 }
 
+#[test]
+fn inputs_that_the_chart_leaves_out_count_towards_the_steepness() {
+    for kind in [Kind::Generic, Kind::Ternary, Kind::Thirds] {
+        let network = Random::new(2, kind).network(6, &[3, 3]);
+        let found = ranges(&network, &Domain::Space, EVERYTHING, false);
+        let squares = |map: &Vec<Vec<Rational>>| map[0].iter().map(|x| x.clone().square()).sum();
+        let steepest = everything(&network, &Domain::Space).gradients.iter().map(squares).max();
+        let goal = Goal { output: 0, quantity: Quantity::LipschitzL2Squared };
+        assert_eq!(verified(&network, &Domain::Space, &found, goal), steepest);
+    }
+}
+
+#[test]
+fn a_good_guess_is_the_answer_even_if_the_subdivision_is_quicker() {
+    let identity = Dense { weight: numbers(&[&[1]]), bias: vec![0.into()] };
+    let network = Network::relu(vec![identity]).unwrap();
+    let (cases, guess) = ([vec![Condition { output: 0, strict: true }]], vec![(1, 7).into()]);
+    let guesses = [None, Some(guess.clone()), Some(vec![1.into()])].into_iter();
+    let (domain, progress) = (Domain::cube(-1, 1, 1), Progress::default());
+    let found = Engine::new(&network).satisfy(&domain, &cases, guesses, &progress);
+    assert_eq!(found, Ok(Satisfaction::Found(guess)));
+}
+
 fn numbers(rows: &[&[i32]]) -> Vec<Vec<Number>> {
     rows.iter().map(|row| row.iter().map(|&entry| entry.into()).collect()).collect()
 }
@@ -194,7 +217,13 @@ fn conditions_can_hold_together_just_up_to_the_greatest_least_output() {
                 Chart::new(&engine, &domain).unwrap(),
                 Settings { by_programs, ..Default::default() },
             );
-            match engine.satisfy_with(&chart, &[case.into()], settings, &Progress::default()) {
+            match engine.satisfy_with(
+                &chart,
+                &[case.into()],
+                std::iter::empty(),
+                settings,
+                &Progress::default(),
+            ) {
                 Satisfaction::Found(input) => {
                     domain.check_point(&input, network.inputs()).unwrap();
                     assert!(shifted.evaluate(&input).iter().all(|y| *y > 0 || *y == 0 && !strict));
