@@ -1,4 +1,4 @@
-"""Ranges, properties, boundaries and reports."""
+"""Ranges, properties, boundaries, equality and reports."""
 
 from pathlib import Path
 
@@ -19,7 +19,7 @@ def threshold_property(path: Path, inputs: int, outputs: int, threshold: float) 
 
 def ranges(scratch: Path) -> str:
     rows = []
-    for shape in [(2, 8, 2, 1), (2, 128, 5, 1), (3, 64, 4, 1), (5, 12, 3, 5), (10, 6, 2, 1)]:
+    for shape in [(2, 8, 2, 1), (2, 128, 5, 1), (3, 64, 4, 1), (5, 12, 3, 5), (10, 6, 2, 1), (10, 10, 2, 1)]:
         widths = uniform(*shape)
         net = save(random_layers(widths), scratch / "net")
         count = creases("regions", net, BOX, "--count")
@@ -47,6 +47,22 @@ def boundaries(scratch: Path) -> str:
     return table(["network", "vertices", "Betti numbers", "time", "memory"], rows)
 
 
+def equalities(scratch: Path) -> str:
+    rows = []
+    for shape in [(2, 8, 2, 1), (2, 128, 5, 1), (3, 64, 4, 1)]:
+        widths = uniform(*shape)
+        layers = random_layers(widths)
+        # Every layer but the last gives its values in reverse, and every layer but the first reads them so.
+        mirrored = [(weight[::-1], bias[::-1]) for weight, bias in layers[:-1]] + layers[-1:]
+        mirrored[1:] = [(weight[:, ::-1], bias) for weight, bias in mirrored[1:]]
+        net = save(layers, scratch / "net")
+        copy = save([(weight.copy(), bias.copy()) for weight, bias in mirrored], scratch / "copy")
+        other = save(random_layers(widths, seed=1), scratch / "other")
+        same, different = (creases("equal", net, second, BOX) for second in (copy, other))
+        rows.append([name(widths), same.answer["cells"], duration(same.seconds), duration(different.seconds)])
+    return table(["network", "cells", "its copy", "another network"], rows)
+
+
 def reports(scratch: Path) -> str:
     rows = []
     for shape, files in [((2, 8, 2, 1), 1), ((2, 64, 4, 1), 10), ((784, 100, 3, 10), 1)]:
@@ -67,6 +83,9 @@ whether the first output stays below a threshold that is 1% of its range above i
 `boundary` traces the level through the centre, or the argmax boundary of ten outputs, and writes it as PLY:
 
 {boundaries(scratch)}
+`equal`, against a copy with its neurons in reverse order and against another network:
+
+{equalities(scratch)}
 `report`, with its default limit on cells:
 
 {reports(scratch)}"""
