@@ -18,7 +18,7 @@ const CLIMB_BUDGET: usize = 200_000_000;
 const STEPS: usize = 64;
 
 /// Each step of a climb is this much shorter than the last.
-const SHRINKING: f64 = 0.95;
+const SHRINKING: f64 = 0.97;
 
 /// A point of the box, as a share of each side.
 type Shares = Vec<f64>;
@@ -56,19 +56,21 @@ impl<'a> Hunt<'a> {
     /// as wide, pressed back into the real one, because extremes are often on its faces.
     fn climb(&self, climb: usize) -> Option<Vec<f64>> {
         let mut indices = MOST_PROBES + 2 * STEPS * climb..;
-        let mut step = |from: &[f64], length: f64| {
-            let moves = self.scattered(indices.next().unwrap_or(0)).map(|x| (x - 0.5) * length);
+        let mut step = |from: &[f64], shape: &dyn Fn(f64) -> f64| {
+            let moves = self.scattered(indices.next().unwrap_or(0)).map(|x| shape(2.0 * x - 1.0));
             let point: Shares =
                 from.iter().zip(moves).map(|(x, dx)| (x + dx).clamp(0.0, 1.0)).collect();
             (self.margin(&point), point)
         };
-        let (centre, spread) = (vec![0.5; self.sides.len()], [3.0, 1.0][climb % 2]);
-        let mut best =
-            (0..STEPS).map(|_| step(&centre, spread)).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let (centre, spread) = (vec![0.5; self.sides.len()], [1.5, 0.5][climb % 2]);
+        let mut best = (0..STEPS)
+            .map(|_| step(&centre, &|x| spread * x))
+            .max_by(|a, b| a.0.total_cmp(&b.0))?;
         for length in
             std::iter::successors(Some(0.5), |length| Some(length * SHRINKING)).take(STEPS)
         {
-            let next = step(&best.1, length);
+            // Cubes are mostly small, so a step leaves most sides nearly as they are.
+            let next = step(&best.1, &|x| length * x * x * x);
             best = if next.0 >= best.0 { next } else { best };
         }
         (best.0 > 0.0).then(|| self.input(&best.1))
@@ -109,10 +111,10 @@ mod tests {
 
     #[test]
     fn a_climb_reaches_a_corner_that_the_probes_miss() {
-        // The sum of eight inputs, less 7.9, by way of enough neurons to earn a climb.
-        let spread = Dense { weight: vec![vec![1.into(); 8]; 16], bias: vec![0.into(); 16] };
-        let [share, bias] = [(1, 16), (-79, 10)].map(|ratio| Rational::from(ratio).into());
-        let sum = Dense { weight: vec![vec![share; 16]], bias: vec![bias] };
+        // The sum of eight inputs, less 7.9, by way of enough neurons to earn some climbs.
+        let spread = Dense { weight: vec![vec![1.into(); 8]; 64], bias: vec![0.into(); 64] };
+        let [share, bias] = [(1, 64), (-79, 10)].map(|ratio| Rational::from(ratio).into());
+        let sum = Dense { weight: vec![vec![share; 64]], bias: vec![bias] };
         let margins = Network::relu(vec![spread, sum]).unwrap();
         let cases = [vec![Condition { output: 0, strict: true }]];
         let hunt = Hunt::new(&margins, &cases, &vec![(0.into(), 1.into()); 8]);
