@@ -12,7 +12,8 @@ fn a_run_describes_each_cell_as_if_it_were_alone() {
     for (seed, kind) in (0..5).cartesian_product(Kind::ALL) {
         let inputs = if kind == Kind::Scaled { 2 } else { [1, 2, 3, 4, 8][seed as usize] };
         let mut random = Random::new(seed, kind);
-        let (network, domain) = (random.network(inputs, &[4, 3]), random.domain(inputs));
+        let widths: &[usize] = if inputs == 2 && kind != Kind::Scaled { &[12, 8] } else { &[4, 3] };
+        let (network, domain) = (random.network(inputs, widths), random.domain(inputs));
         let engine = Engine::new(&network);
         let graph = engine.cell_graph(&domain, &Method::Split, None, &Progress::default()).unwrap();
         let cells = graph.cells() / 4..graph.cells() + 1;

@@ -9,6 +9,7 @@ use itertools::Itertools;
 
 pub use self::placement::Placement;
 use crate::Cell;
+use crate::chart::Frame;
 use crate::rows::Form;
 
 /// Numbers to measure a cell in. A method gives `None` where they are not precise enough.
@@ -25,6 +26,8 @@ pub trait Real:
     fn row(cell: &mut Cell, form: Form) -> Option<Vec<Self>>;
     fn sign(&self) -> Option<Sign>;
     fn nearest(&self) -> Option<f64>;
+    /// Whether the number is known to be exactly this one.
+    fn is(&self, value: i32) -> bool;
     /// Roughly the absolute value.
     fn size(&self) -> f64;
 
@@ -51,6 +54,10 @@ impl Real for FineBall {
         FineBall::nearest(*self)
     }
 
+    fn is(&self, value: i32) -> bool {
+        (self.head, self.tail, self.radius) == (value.into(), 0.0, 0.0)
+    }
+
     fn size(&self) -> f64 {
         self.head.abs()
     }
@@ -72,6 +79,10 @@ impl Real for Rational {
 
     fn nearest(&self) -> Option<f64> {
         Some(nearest_f64(self))
+    }
+
+    fn is(&self, value: i32) -> bool {
+        *self == value
     }
 
     fn size(&self) -> f64 {
@@ -124,6 +135,18 @@ impl<T: Real> CellRows<T> {
         let mut point = vec![T::integer(0); dimension];
         for (step, row) in matrix.chunks_exact(width).enumerate().rev() {
             point[step] = -value_at(&row[step + 1..], &point[step + 1..]);
+        }
+        // No ball around zero has a nearest float, so what the domain's facets fix is made exact.
+        for form in forms {
+            match (*form, cell.context.chart.frame) {
+                (Form::Frame(facet), Frame::Cube) => {
+                    point[facet as usize / 2] = T::integer([-1, 1][facet as usize % 2])
+                }
+                (Form::Frame(facet @ 1..), Frame::Simplex) => {
+                    point[facet as usize - 1] = T::integer(0)
+                }
+                _ => {}
+            }
         }
         Some(point)
     }

@@ -12,6 +12,8 @@ struct Side<T> {
     exact_step: Number,
     step: T,
     reciprocal: T,
+    /// The entry where the coordinate is -1, and where it is 1.
+    ends: [T; 2],
 }
 
 /// The map from coordinates to positions, with its numbers converted once.
@@ -25,18 +27,21 @@ pub struct Placement<T> {
 
 impl<T: Real> Placement<T> {
     pub fn of(chart: &Chart) -> Self {
+        let is_simplex = chart.frame == Frame::Simplex;
+        let exact_origin =
+            if is_simplex { vec![Number::ZERO; chart.dimension()] } else { chart.origin.clone() };
         let side = |(entry, exact_step): (usize, &Number)| {
-            let step = T::of(exact_step);
+            let (centre, step) = (&exact_origin[entry], T::of(exact_step));
             let reciprocal = T::integer(1) / step.clone();
-            Side { entry, exact_step: exact_step.clone(), step, reciprocal }
+            let ends = [centre - exact_step, centre + exact_step].map(|end| T::of(&end));
+            Side { entry, exact_step: exact_step.clone(), step, reciprocal, ends }
         };
-        let (exact_origin, sides, simplex);
-        if chart.frame == Frame::Simplex {
-            exact_origin = vec![Number::ZERO; chart.dimension()];
+        let (sides, simplex);
+        if is_simplex {
             sides = (0..chart.dimension()).map(|axis| side((axis, &Number::ONE))).collect();
             simplex = T::integer(1);
         } else {
-            (exact_origin, sides) = (chart.origin.clone(), chart.sides().map(side).collect_vec());
+            sides = chart.sides().map(side).collect_vec();
             let shares = sides.iter().zip(1..).map(|(side, k)| side.step.clone() / T::integer(k));
             simplex = shares.fold(T::integer(1), T::mul);
         }
@@ -54,8 +59,11 @@ impl<T: Real> Placement<T> {
 
     pub fn position(&self, coordinates: &[T]) -> Vec<T> {
         let mut position = self.origin.clone();
-        for (Side { entry, step, .. }, x) in self.sides.iter().zip(coordinates) {
-            position[*entry] = position[*entry].clone() + step.clone() * x.clone();
+        for (Side { entry, step, ends, .. }, x) in self.sides.iter().zip(coordinates) {
+            position[*entry] = match [-1, 1].iter().position(|&end| x.is(end)) {
+                Some(end) => ends[end].clone(),
+                None => position[*entry].clone() + step.clone() * x.clone(),
+            };
         }
         position
     }
