@@ -81,6 +81,10 @@ def counting(scratch: Path) -> str:
         ("generic, 36 in dimension 8", random_rows(8, 36, 10**6), False),
         ("entries −2 to 2, 60 in dimension 6", random_rows(6, 60, 2), False),
         ("Shi 10", differences(10, [0, 1]), False),
+        ("Shi 12", differences(12, [0, 1]), False),
+        ("Linial 12", differences(12, [1]), False),
+        ("Catalan 12", differences(12, [-1, 0, 1]), False),
+        ("braid 24", differences(24, [0]), False),
         ("threshold 7", threshold(7), False),
         ("resonance 8", resonance(8), False),
     ]

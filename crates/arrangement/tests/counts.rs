@@ -110,7 +110,7 @@ fn coordinates_scaling_and_order_change_nothing() {
 fn pooled_flats_agree_with_the_sweep() {
     for name in ["E6", "B5", "resonance:5", "threshold:5"] {
         let mut rows = named(name);
-        let central = count(&rows, false).characteristic_polynomial;
+        let central = count(&rows, true).characteristic_polynomial;
         let generic = (0..rows[0].len() as u32).map(|k| Integer::from(1_000_003).pow(k * k).into());
         rows.push(generic.collect());
         let added = |k: usize| {
@@ -118,6 +118,23 @@ fn pooled_flats_agree_with_the_sweep() {
         };
         let expected = (0..central.len()).map(added).collect_vec();
         assert_eq!(count(&rows, false).characteristic_polynomial, expected, "{name}");
+    }
+}
+
+#[test]
+fn large_families_have_their_known_counts_in_any_coordinates() {
+    let mut rng = ChaCha8Rng::seed_from_u64(3);
+    let factorial = |n| Integer::from(Integer::factorial(n));
+    let linial = (0..=11).map(|k| Integer::from(11).binomial(k) * Integer::from(k + 1).pow(10));
+    for (name, cells) in [
+        ("braid:25", factorial(25)),
+        ("D14", factorial(14) << 13),
+        ("shi:10", Integer::from(11).pow(9)),
+        ("catalan:10", factorial(20) / factorial(11)),
+        ("linial:11", linial.sum::<Integer>() >> 11),
+    ] {
+        assert_eq!(count(&named(name), false).cells, cells, "{name}");
+        assert_eq!(count(&scrambled(&named(name), 1, &mut rng), false).cells, cells, "{name}");
     }
 }
 

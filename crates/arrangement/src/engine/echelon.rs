@@ -9,7 +9,7 @@ use super::{Attempt, Stop};
 /// The reduced echelon form of some points' vectors, up to the scale of its rows.
 #[derive(Clone)]
 pub struct Echelon {
-    matrix: Points,
+    pub matrix: Points,
     /// The points that are independent of those before them.
     pub basis: Vec<usize>,
 }

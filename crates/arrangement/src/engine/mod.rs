@@ -9,6 +9,7 @@
 mod batch;
 mod colouring;
 mod echelon;
+mod elimination;
 mod exact;
 mod field;
 mod flats;
@@ -18,6 +19,7 @@ mod points;
 mod polynomial;
 mod quotient;
 mod recursion;
+mod stock;
 mod sweep;
 mod symmetry;
 mod weights;
@@ -25,10 +27,12 @@ mod weights;
 use creases_exact::Integer;
 use creases_progress::Progress;
 
+use self::elimination::Budget;
 use self::exact::Proof;
 use self::field::Field;
 use self::minor::{Minor, Piece};
 pub(crate) use self::polynomial::Polynomial;
+use self::recursion::{along_a_flag, is_plain};
 use self::symmetry::Symmetry;
 use crate::Cancelled;
 
@@ -98,13 +102,24 @@ fn attempt(job: &Job, vectors: &[Vec<Integer>], with_faces: bool, share: f64) ->
     Ok(whole)
 }
 
+/// Takes the first route that suits the piece: a brief elimination, symmetry, a full elimination,
+/// or the recursion.
 fn count_piece(job: &Job, piece: Piece, with_faces: bool, share: f64) -> Attempt<Central> {
-    let (len, rank) = (piece.minor.len(), piece.minor.rank());
+    let (len, rank, is_plain) = (piece.minor.len(), piece.minor.rank(), is_plain(&piece));
+    let piece = if is_plain { piece } else { along_a_flag(job, &piece.minor)? };
+    let first_share = if with_faces { share / 8.0 } else { share };
+    let eliminated = |budget| match is_plain {
+        true => Ok(None),
+        false => elimination::poincare(job, &piece, budget, first_share),
+    };
+    if !with_faces && let Some(poincare) = eliminated(Budget::brief(len))? {
+        return Ok(Central { poincare, faces: None });
+    }
     if let Some(symmetry) = Symmetry::find(job, &piece.minor)? {
         return flats::count(job, &piece.minor, Some(&symmetry), with_faces, share);
     }
-    let first_share = if with_faces { share / 8.0 } else { share };
-    let poincare = recursion::poincare(job, &piece, first_share)?;
+    let by_recursion = || recursion::poincare(job, &piece, first_share);
+    let poincare = eliminated(Budget::full(len))?.map_or_else(by_recursion, Ok)?;
     if with_faces && poincare != Polynomial::uniform_poincare(len, rank) {
         return flats::count(job, &piece.minor, None, true, share - first_share);
     }

@@ -14,6 +14,12 @@ impl Polynomial {
         Self(vec![1.into()])
     }
 
+    /// The polynomial with coefficients from 0 to 2^`bits` - 1 that has this value at 2^`bits`.
+    pub fn from_digits(value: &Integer, bits: u32) -> Self {
+        let shifts = (0..value.significant_bits()).step_by(bits as usize);
+        Self(shifts.map(|shift| Integer::from(value >> shift).keep_bits(bits)).collect())
+    }
+
     /// Adds the one further coefficient that makes the value at -1 zero, as it is for the Poincaré
     /// polynomial of any central arrangement that is not empty.
     pub fn with_root_at_minus_one(mut coefficients: Vec<Integer>) -> Self {

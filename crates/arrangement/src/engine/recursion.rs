@@ -1,6 +1,7 @@
 //! The top of the recursion, where a minor is large enough to be worth looking at: it may be a
 //! product, a single circuit, or one that has been met before. The rest goes to the sweep.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard};
 
@@ -8,6 +9,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::echelon::Echelon;
 use super::minor::{Minor, Piece};
 use super::polynomial::Polynomial;
 use super::quotient::Quotient;
@@ -44,16 +46,17 @@ struct Recursion<'a> {
 
 /// The Poincaré polynomial of a piece, which is `share` of the job.
 pub fn poincare(job: &Job, piece: &Piece, share: f64) -> Attempt<Polynomial> {
-    let recursion = Recursion { job, memo: Mutex::default() };
-    if piece.minor.rank() <= SWEEP_RANK || piece.minor.len() <= piece.minor.rank() + 1 {
-        return recursion.piece(piece, share);
-    }
-    recursion.minor(piece.minor.select(&along_a_flag(job, &piece.minor)?), share)
+    Recursion { job, memo: Mutex::default() }.piece(piece, share)
 }
 
-/// An order of the points in which each initial span is as full as a greedy choice makes it. The
+/// Whether a piece is counted at once or by the sweep alone, in any order of its points.
+pub fn is_plain(piece: &Piece) -> bool {
+    piece.minor.rank() <= SWEEP_RANK || piece.minor.len() <= piece.minor.rank() + 1
+}
+
+/// The points in an order in which each initial span is as full as a greedy choice makes it. The
 /// minors are then of low rank, and alike in a structured arrangement.
-fn along_a_flag(job: &Job, minor: &Minor) -> Attempt<Vec<u32>> {
+pub fn along_a_flag(job: &Job, minor: &Minor) -> Attempt<Piece> {
     let mut quotient = Quotient::of(minor);
     let mut entered = vec![0; minor.len()];
     while quotient.minor.rank() > 2 {
@@ -63,8 +66,12 @@ fn along_a_flag(job: &Job, minor: &Minor) -> Attempt<Vec<u32>> {
             *step += usize::from(class.is_some());
         }
     }
-    let place = |&point: &u32| (entered[point as usize], quotient.class_of[point as usize]);
-    Ok((0..minor.len() as u32).sorted_by_key(place).collect())
+    let fullest_first = |class: u32| (Reverse(quotient.weights[class as usize]), class);
+    let place = |&point: &u32| {
+        (entered[point as usize], quotient.class_of[point as usize].map(fullest_first))
+    };
+    let minor = minor.select(&(0..minor.len() as u32).sorted_by_key(place).collect_vec());
+    Ok(Piece { echelon: Echelon::of(job.field, &minor.points)?, minor })
 }
 
 /// How many sets of fewer than `rank` points there are among `len`: a bound on the sweep's work.
