@@ -61,14 +61,13 @@ fn short_decimal(text: &str) -> Option<Number> {
         rest => rest.strip_prefix(['e', 'E'])?.parse().ok()?,
     };
     let places = point.map_or(0, |point| end - point) as i64 - i64::from(exponent);
-    let places = u32::try_from(places).ok()?;
-    let (fives, nearest) = (5u64.checked_pow(places)?, text.parse().ok()?);
+    let places = u8::try_from(places).ok()?;
+    let (fives, nearest) = (5u64.checked_pow(places.into())?, text.parse().ok()?);
     if digits % fives == 0 {
         // The value is an integer over a power of two.
         return Number::from_f64(nearest).filter(|_| digits / fives < 1 << f64::MANTISSA_DIGITS);
     }
-    let size = Rational::from((digits, u128::from(fives) << places));
-    Some(Number::between_floats(if unsigned.len() < text.len() { -size } else { size }, nearest))
+    Some(Number::decimal(digits, places, nearest))
 }
 
 fn quoted(text: &str) -> String {
@@ -112,7 +111,14 @@ mod tests {
     #[test]
     fn the_short_path_agrees_with_the_long_one() {
         let mantissas = ["0", "-0.0", "7", ".5", "5.", "-0.1", "0.125", ".", "-", "", "1.2.3"];
-        let long = ["9007199254740993", "0.30000000000000004", "-18446744073709551616.5"];
+        let long = [
+            "9007199254740993",
+            "0.30000000000000004",
+            "-18446744073709551616.5",
+            "18446744073709551614",
+            "-4294967296",
+            "429496.7295",
+        ];
         for mantissa in mantissas.into_iter().chain(long) {
             for exponent in ["", "e0", "e-3", "E+2", "e-27", "e-400", "e", "/3"] {
                 let text = format!("{mantissa}{exponent}");
