@@ -3,4 +3,5 @@
 pub mod networks;
 pub mod rows;
 pub mod shapes;
+mod text;
 pub mod vnnlib;

@@ -51,7 +51,10 @@ impl Network {
         let mut origins = vec![0; self.inputs()];
         let (mut kinked, mut has_skips) = (Vec::new(), false);
         for (index, layer) in self.layers().iter().enumerate() {
-            let origin = |row| layer.map.row(row).map(|(column, _)| origins[column]).min();
+            // Among values of one origin, the first term of a row speaks for all.
+            let is_uniform = origins[layer.map.column_span()].is_sorted_by(|a, b| a == b);
+            let terms = |row| layer.map.row(row).take(if is_uniform { 1 } else { usize::MAX });
+            let origin = |row| terms(row).map(|(column, _)| origins[column]).min();
             let rows: Vec<usize> =
                 (0..layer.map.rows()).map(|row| origin(row).unwrap_or(usize::MAX)).collect();
             let is_affine = layer.activation == Activation::Identity;

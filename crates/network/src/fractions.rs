@@ -1,8 +1,8 @@
 //! Exact vectors over one denominator, so that sums need no greatest common divisors.
 
-use creases_exact::rug::Assign;
 use creases_exact::{Integer, Number, Rational};
 
+use crate::sums::{Sums, numerator_over};
 use crate::{Activation, Affine};
 
 /// Rationals with a common positive denominator.
@@ -39,14 +39,15 @@ impl Fractions {
 
     /// The image under `map`, for which these are the values from `first_column` on.
     pub(crate) fn image(&self, map: &Affine, first_column: usize) -> Self {
-        let grid = Grid::of(map);
+        let mut sums = Sums::new(map, &self.numerators);
         let row = |row: usize| {
-            let terms =
-                map.row(row).map(|(at, weight)| (weight, &self.numerators[at - first_column]));
-            grid.sum(terms.chain([(&map.bias()[row], &self.denominator)]))
+            let (weights, columns, shift) = map.stored_row(row);
+            let (sum, bias) =
+                (sums.of(weights, columns, shift - first_column as isize), &map.bias()[row]);
+            if bias.is_zero() { sum } else { sum + &sums.numerator(bias) * &self.denominator }
         };
         let numerators = (0..map.rows()).map(row).collect();
-        Self { numerators, denominator: grid.denominator * &self.denominator }
+        Self { numerators, denominator: sums.denominator * &self.denominator }
     }
 
     /// The values that `activation` gives for these rows, with common factors cancelled.
@@ -87,64 +88,4 @@ impl Fractions {
         }
         self
     }
-}
-
-fn numerator_over(value: &Rational, denominator: &Integer) -> Integer {
-    Integer::from(denominator.div_exact_ref(value.denom())) * value.numer()
-}
-
-/// A common denominator of the coefficients of a map.
-struct Grid {
-    /// Each float coefficient is an integer over `2^float_bits`.
-    float_bits: i32,
-    denominator: Integer,
-    /// `denominator / 2^float_bits`.
-    beyond_floats: Integer,
-}
-
-impl Grid {
-    fn of(map: &Affine) -> Self {
-        let (mut float_bits, mut denominator) = (0, Integer::from(1));
-        for coefficient in map.weights().iter().chain(map.bias()) {
-            match coefficient.as_f64() {
-                Some(float) => float_bits = float_bits.max(-odd_and_exponent(float).1),
-                None => denominator.lcm_mut(coefficient.to_rational().denom()),
-            }
-        }
-        denominator.lcm_mut(&(Integer::from(1) << float_bits));
-        Self { float_bits, beyond_floats: denominator.clone() >> float_bits, denominator }
-    }
-
-    /// `Σ coefficient · integer`, times the denominator.
-    fn sum<'a>(&self, terms: impl Iterator<Item = (&'a Number, &'a Integer)>) -> Integer {
-        let (mut floats, mut others, mut wide) = (Integer::new(), Integer::new(), Integer::new());
-        for (coefficient, integer) in terms.filter(|(_, integer)| !integer.is_zero()) {
-            let Some((odd, exponent)) = coefficient.as_f64().map(odd_and_exponent) else {
-                others += numerator_over(&coefficient.to_rational(), &self.denominator) * integer;
-                continue;
-            };
-            let shift = (exponent + self.float_bits).cast_unsigned();
-            if shift < odd.abs().leading_zeros() {
-                floats += integer * (odd << shift);
-            } else {
-                wide.assign(odd);
-                wide <<= shift;
-                floats += &wide * integer;
-            }
-        }
-        floats * &self.beyond_floats + others
-    }
-}
-
-/// A finite float as `odd · 2^exponent`; zero is `(0, 0)`.
-fn odd_and_exponent(float: f64) -> (i64, i32) {
-    if float == 0.0 {
-        return (0, 0);
-    }
-    let bits = float.to_bits();
-    let field = (bits >> 52 & 0x7ff) as i32;
-    let significand = (bits & ((1 << 52) - 1)).cast_signed() | i64::from(field > 0) << 52;
-    let zeros = significand.trailing_zeros();
-    let odd = significand >> zeros;
-    (if float < 0.0 { -odd } else { odd }, field.max(1) - 1075 + zeros.cast_signed())
 }

@@ -14,6 +14,7 @@ mod head;
 mod model;
 mod network;
 mod stated;
+mod sums;
 
 pub use activation::Activation;
 pub use affine::Affine;

@@ -66,6 +66,39 @@ fn floats_come_close_to_the_exact_output() {
     }
 }
 
+#[test]
+fn long_and_shifted_rows_of_any_sizes_are_summed_exactly() {
+    let random = &mut ChaCha8Rng::seed_from_u64(9);
+    let full = (1u64 << 53) as f64 - 1.0;
+    let mixed = [full, -full, 0.75, -1e-300, 5e-324, 1e300, full * 8.0, 0.0];
+    for (len, floats) in
+        [(3, &mixed[..]), (70, &mixed), (20_000, &mixed[..3]), (40_000, &[-full * 8.0])]
+    {
+        let mut weight = |term: usize| match term {
+            2 => Rational::from((-1, 3)).into(),
+            _ => Number::from_f64(floats[random.random_range(0..floats.len())]).unwrap(),
+        };
+        let terms: Vec<_> = (0..len).map(|term| (term, weight(term))).collect();
+        let (mut shared, mut plain) = (Affine::default(), Affine::default());
+        shared.push_row(terms.clone(), weight(0));
+        shared.push_shifted_row(0, 2, weight(2));
+        shared.push_shifted_row(1, 1, Number::ZERO);
+        shared.push_row(terms.clone(), Number::ONE);
+        for (shift, bias) in [0, 2, 3, 0].into_iter().zip(shared.bias()) {
+            plain.push_row(terms.iter().map(|(at, it)| (at + shift, it.clone())), bias.clone());
+        }
+        assert_eq!((&shared, shared.column_span()), (&plain, plain.column_span()));
+
+        let value = |at: usize| {
+            (Rational::from(1) << [168, if len == 3 { 2000 } else { 168 }, 56, 0][at % 4]) - 1i32
+        };
+        let input: Vec<_> =
+            (0..len + 3).map(|at| if at == 1 { -value(at) } else { value(at) }).collect();
+        let layers = vec![Layer { map: shared, activation: Activation::Identity }];
+        assert_eq!(Network::new(len + 3, layers).unwrap().evaluate(&input), plain.apply(&input));
+    }
+}
+
 fn chain(inputs: usize, layers: &[(usize, Activation)]) -> Network {
     let mut before = inputs;
     let stage = |(rows, activation): &(usize, Activation)| {

@@ -23,10 +23,13 @@ const WEIGHT_WORDS: [&str; 6] = ["weight", "weights", "kernel", "w", "coef", "co
 const BIAS_WORDS: [&str; 5] = ["bias", "biases", "b", "intercept", "intercepts"];
 
 impl Array<'_> {
-    fn entries(&self) -> Result<Vec<f64>, ReadError> {
-        let entries = self.element.decode(&self.bytes);
-        check_finite(&entries).map_err(|cause| ReadError::tensor(&self.name, cause))?;
-        Ok(entries)
+    /// The entries, `count` at a time, once they are all known to be finite.
+    fn runs(&self, count: usize) -> Result<impl Iterator<Item = Vec<f64>>, ReadError> {
+        let runs =
+            self.bytes.chunks(count * self.element.size()).map(|run| self.element.decode(run));
+        check_finite(runs.clone().flatten())
+            .map_err(|cause| ReadError::tensor(&self.name, cause))?;
+        Ok(runs)
     }
 
     /// The name without its last word from `words`, if it has one: `fc1.bias` gives `fc1`.
@@ -71,15 +74,18 @@ impl Stage<'_> {
 
     fn map(&self, layout: Layout, first_value: usize) -> Result<Affine, ReadError> {
         let (inputs, outputs) = self.sizes(layout);
-        let (down, across) =
-            if layout == Layout::RowPerNeuron { (inputs, 1) } else { (1, outputs) };
-        let weights = self.weight.entries()?;
-        let biases = self.bias.map_or(Ok(vec![0.0; outputs]), Array::entries)?;
+        // A block holds the weights of this many neurons, interleaved.
+        let neurons = if layout == Layout::RowPerNeuron { 1 } else { outputs };
+        let blocks = self.weight.runs(neurons * inputs)?;
+        let biases = self.bias.map(|bias| bias.runs(outputs)).transpose()?;
+        let mut biases = biases.into_iter().flatten().flatten();
         let exact = |entry| Number::from_f64(entry).expect("the entries were checked");
-        let mut map = Affine::with_capacity(outputs, weights.len());
-        for (row, bias) in biases.into_iter().enumerate() {
-            let term = |input| (first_value + input, exact(weights[row * down + input * across]));
-            map.push_row((0..inputs).map(term), exact(bias));
+        let mut map = Affine::with_capacity(outputs, inputs * outputs);
+        for block in blocks {
+            for neuron in 0..neurons {
+                let weights = block[neuron..].iter().step_by(neurons).map(|&entry| exact(entry));
+                map.push_row((first_value..).zip(weights), exact(biases.next().unwrap_or(0.0)));
+            }
         }
         Ok(map)
     }

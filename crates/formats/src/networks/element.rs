@@ -77,13 +77,13 @@ fn small_float(bits: u8, mantissa_bits: u8, bias: i32, is_nan: bool) -> f64 {
 }
 
 /// Names the first entry that is NaN or infinite.
-pub(super) fn check_finite(entries: &[f64]) -> Result<(), String> {
+pub(super) fn check_finite(entries: impl Iterator<Item = f64> + Clone) -> Result<(), String> {
     // A pass with no early exit is vectorised.
-    if entries.iter().fold(true, |all, entry| all & entry.is_finite()) {
+    if entries.clone().fold(true, |all, entry| all & entry.is_finite()) {
         return Ok(());
     }
-    let index = entries.iter().take_while(|entry| entry.is_finite()).count();
-    Err(format!("entry {index} is {}", entries[index]))
+    let first = entries.enumerate().find(|(_, entry)| !entry.is_finite());
+    first.map_or(Ok(()), |(index, entry)| Err(format!("entry {index} is {entry}")))
 }
 
 #[cfg(test)]

@@ -137,7 +137,9 @@ impl StoredLayer {
         }
         let fits = |columns: &Vec<Vec<usize>>| {
             itertools::equal(columns.iter().map(Vec::len), self.weight.iter().map(Vec::len))
-                && columns.iter().all(|row| row.iter().all_unique())
+                && columns
+                    .iter()
+                    .all(|row| row.is_sorted_by(|a, b| a < b) || row.iter().all_unique())
         };
         if !self.columns.as_ref().is_none_or(fits) {
             let cause = "\"columns\" must give each weight of a row a column of its own".into();
@@ -162,7 +164,9 @@ impl StoredLayer {
         let rows = (0..map.rows()).map(|row| map.row(row));
         let columns = || rows.clone().map(|row| row.map(|(column, _)| column).collect()).collect();
         let weights = |row| match &dense {
-            Some(values) => coefficients(&map.dense_row(row, values.clone())),
+            Some(values) => {
+                map.dense_row(row, values.clone()).into_iter().map(Coefficient).collect()
+            }
             None => coefficients(map.row(row).map(|(_, weight)| weight)),
         };
         Self {

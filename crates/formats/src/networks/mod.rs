@@ -90,5 +90,5 @@ pub fn read(
 }
 
 fn text(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    String::from_utf8_lossy(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))
+    crate::text::decode(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))
 }

@@ -72,11 +72,12 @@ pub fn read(bytes: &[u8]) -> Result<Table, RowsError> {
     if bytes.contains(&0) {
         return Err(RowsError::NotText);
     }
-    let text = String::from_utf8_lossy(bytes);
+    let text = crate::text::decode(bytes);
     let lines = line::with_content(&text);
     let (layout, body) = Layout::find(&lines)?;
     let batches: Vec<_> = body.par_chunks(BATCH).map(|batch| read_batch(batch, &layout)).collect();
-    let (mut values, mut marks) = (Vec::new(), Marks::default());
+    let count = batches.iter().flatten().map(|(numbers, _)| numbers.len()).sum();
+    let (mut values, mut marks) = (Vec::with_capacity(count), Marks::default());
     for batch in batches {
         let (numbers, seen) = batch?;
         values.extend(numbers);

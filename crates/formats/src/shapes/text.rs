@@ -15,7 +15,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
     if bytes.contains(&0) {
         return Err(ReadError::NotText);
     }
-    Ok(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from))
+    Ok(crate::text::decode(bytes))
 }
 
 /// The lines that are not blank, without their `#` comments.

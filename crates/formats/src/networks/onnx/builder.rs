@@ -74,6 +74,19 @@ impl Builder {
         weights: usize,
         terms: impl Fn(usize) -> Terms,
     ) -> Result<Tensor> {
+        self.combine_sliding(source, shape, weights, terms, |_| None)
+    }
+
+    /// The same, where `repeats(i)` may give an earlier entry and a shift: the terms of `i` are
+    /// those of that entry, with the shift added to each index.
+    pub(super) fn combine_sliding<Terms: Iterator<Item = (usize, Number)>>(
+        &mut self,
+        source: Tensor,
+        shape: Vec<usize>,
+        weights: usize,
+        terms: impl Fn(usize) -> Terms,
+        repeats: impl Fn(usize) -> Option<(usize, usize)>,
+    ) -> Result<Tensor> {
         let len = shape::volume(&shape)?;
         let mut rows = room_for(len, weights)?;
         let mut source = self.thin(source)?;
@@ -84,7 +97,11 @@ impl Builder {
         let source = source.into_rows();
         if let Some(first) = first_of_consecutive_values(&source) {
             for row in 0..len {
-                rows.push_row(terms(row).map(|(at, weight)| (first + at, weight)), Number::ZERO);
+                let own = || terms(row).map(|(at, weight)| (first + at, weight));
+                match repeats(row) {
+                    Some((earlier, shift)) => rows.push_shifted_row(earlier, shift, Number::ZERO),
+                    None => rows.push_row(own(), Number::ZERO),
+                }
             }
         } else {
             for row in 0..len {
@@ -136,7 +153,7 @@ pub(super) fn add(a: Tensor, b: Tensor) -> Result<Tensor> {
     let (mut rows, other) = (a.broadcast(&shape)?.into_rows(), b.broadcast(&shape)?);
     if let Some(shifts) = other.as_constant() {
         for (bias, shift) in rows.bias_mut().iter_mut().zip(shifts.iter()) {
-            *bias = if bias.is_zero() { shift } else { &*bias + &shift };
+            *bias = &*bias + &shift;
         }
         return Ok(Tensor::from_rows(shape, rows, element));
     }
@@ -152,9 +169,9 @@ pub(super) fn add(a: Tensor, b: Tensor) -> Result<Tensor> {
 fn push_sum<'a>(rows: &mut Affine, parts: impl IntoIterator<Item = (&'a Affine, usize, Number)>) {
     let (mut terms, mut bias) = (Vec::new(), Number::ZERO);
     for (map, row, factor) in parts {
-        terms.extend(map.row(row).map(|(column, weight)| (column, product(weight, &factor))));
+        terms.extend(map.row(row).map(|(column, weight)| (column, weight * &factor)));
         if !map.bias()[row].is_zero() {
-            bias = &bias + &product(&map.bias()[row], &factor);
+            bias = &bias + &(&map.bias()[row] * &factor);
         }
     }
     terms.sort_by_key(|&(column, _)| column);
@@ -166,13 +183,6 @@ fn push_sum<'a>(rows: &mut Affine, parts: impl IntoIterator<Item = (&'a Affine, 
         repeats
     });
     rows.push_row(terms, bias);
-}
-
-fn product(a: &Number, b: &Number) -> Number {
-    match (a, b) {
-        (one, other) | (other, one) if *one == Number::ONE => other.clone(),
-        _ => a * b,
-    }
 }
 
 /// Whether thin rows only pick values, or are zero.

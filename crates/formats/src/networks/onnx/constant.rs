@@ -1,13 +1,16 @@
 //! Entries that do not depend on the network's input.
 
 use creases_exact::Number;
+use prost::bytes::Bytes;
 
 use super::fault::{Fault, Result};
-use crate::networks::element::Element;
+use crate::networks::element::{Element, check_finite};
 
 /// Weights stay plain floats until an operator computes with them.
 #[derive(Clone)]
 enum Entries {
+    /// Single precision, still in the bytes of the file.
+    Singles(Bytes),
     Floats(Vec<f64>),
     Exact(Vec<Number>),
 }
@@ -24,12 +27,21 @@ impl Constant {
         Self { element, entries: Entries::Floats(entries) }
     }
 
+    /// The entries that `bytes` encode.
+    pub(super) fn encoded(element: Element, bytes: Bytes) -> Self {
+        match element {
+            Element::F32 => Self { element, entries: Entries::Singles(bytes) },
+            _ => Self::floats(element, element.decode(&bytes)),
+        }
+    }
+
     pub(super) fn exact(element: Element, entries: Vec<Number>) -> Self {
         Self { element, entries: Entries::Exact(entries) }
     }
 
     pub(super) fn len(&self) -> usize {
         match &self.entries {
+            Entries::Singles(bytes) => singles(bytes).len(),
             Entries::Floats(entries) => entries.len(),
             Entries::Exact(entries) => entries.len(),
         }
@@ -39,6 +51,7 @@ impl Constant {
     #[inline(always)]
     pub(super) fn get(&self, index: usize) -> Number {
         match &self.entries {
+            Entries::Singles(bytes) => saturated(single(bytes, index)),
             Entries::Floats(entries) => saturated(entries[index]),
             Entries::Exact(entries) => entries[index].clone(),
         }
@@ -48,18 +61,23 @@ impl Constant {
         (0..self.len()).map(|index| self.get(index))
     }
 
-    /// The entries as they were stored, or none if they were computed and so are finite.
-    pub(super) fn stored(&self) -> &[f64] {
+    /// Names the first entry that is NaN or infinite. A computed one never is.
+    pub(super) fn check_finite(&self) -> std::result::Result<(), String> {
         match &self.entries {
-            Entries::Floats(entries) => entries,
-            Entries::Exact(_) => &[],
+            Entries::Singles(bytes) => check_finite(singles(bytes)),
+            Entries::Floats(entries) => check_finite(entries.iter().copied()),
+            Entries::Exact(_) => Ok(()),
         }
+    }
+
+    pub(super) fn has_nan(&self) -> bool {
+        self.check_finite().is_err() && self.nearest().iter().any(|entry| entry.is_nan())
     }
 
     /// The entries if they were computed, and none if they are as stored.
     pub(super) fn computed(&self) -> &[Number] {
         match &self.entries {
-            Entries::Floats(_) => &[],
+            Entries::Singles(_) | Entries::Floats(_) => &[],
             Entries::Exact(entries) => entries,
         }
     }
@@ -67,6 +85,7 @@ impl Constant {
     /// The nearest float to each entry; infinite ones stay so.
     pub(super) fn nearest(&self) -> Vec<f64> {
         match &self.entries {
+            Entries::Singles(bytes) => singles(bytes).collect(),
             Entries::Floats(entries) => entries.clone(),
             Entries::Exact(entries) => entries.iter().map(Number::nearest).collect(),
         }
@@ -75,6 +94,9 @@ impl Constant {
     pub(super) fn select(&self, indices: &[usize]) -> Self {
         let indices = indices.iter();
         match &self.entries {
+            Entries::Singles(bytes) => {
+                Self::floats(self.element, indices.map(|&at| single(bytes, at)).collect())
+            }
             Entries::Floats(all) => {
                 Self::floats(self.element, indices.map(|&at| all[at]).collect())
             }
@@ -92,6 +114,15 @@ impl Constant {
         };
         self.iter().map(integer).collect()
     }
+}
+
+#[inline(always)]
+fn single(bytes: &[u8], index: usize) -> f64 {
+    f32::from_le_bytes(bytes.as_chunks().0[index]).into()
+}
+
+fn singles(bytes: &[u8]) -> impl ExactSizeIterator<Item = f64> + Clone {
+    bytes.as_chunks().0.iter().map(|&entry| f32::from_le_bytes(entry).into())
 }
 
 /// Integers beyond 2^53 only ever mean "to the end"; clamping them keeps sums from overflowing.

@@ -13,7 +13,6 @@ use super::operators::{self, Reads};
 use super::storage::Storage;
 use super::tensor::Tensor;
 use super::{inputs, malformed, proto, schedule};
-use crate::networks::element::check_finite;
 use crate::networks::{ReadError, SideFiles, limits};
 
 /// A named value, which is dropped at its last use so that its rows can be changed in place.
@@ -105,8 +104,8 @@ impl<'a> Execution<'a, '_> {
         };
         if let Some(entries) = value.as_constant() {
             let checked = match reads {
-                Reads::Linearly | Reads::Numbers => check_finite(entries.stored()),
-                _ if entries.stored().iter().any(|it| it.is_nan()) => Err("it holds NaN".into()),
+                Reads::Linearly | Reads::Numbers => entries.check_finite(),
+                _ if entries.has_nan() => Err("it holds NaN".into()),
                 _ => Ok(()),
             };
             checked.map_err(|cause| ReadError::tensor(name, cause))?;

@@ -51,17 +51,17 @@ impl<'a> Storage<'a> {
         let (element, shape) = (element(stored.data_type.into())?, shape::sizes(&stored.dims)?);
         let len = shape::volume(&shape)?;
         let entries = if stored.data_location == 1 {
-            element.decode(&self.external(&stored.external_data, len * element.size())?)
+            Constant::encoded(element, self.external(&stored.external_data, len * element.size())?)
         } else if stored.raw_data.is_empty() {
-            listed(stored, element)
+            Constant::floats(element, listed(stored, element))
         } else {
-            element.decode(&stored.raw_data)
+            Constant::encoded(element, stored.raw_data.clone())
         };
         if entries.len() != len {
             let found = entries.len();
             return Err(Fault::invalid(format!("it has shape {shape:?} but {found} entries")));
         }
-        Ok(Tensor::constant(shape, Constant::floats(element, entries)))
+        Ok(Tensor::constant(shape, entries))
     }
 
     fn external(&mut self, entries: &[proto::Entry], length: usize) -> Result<Bytes> {

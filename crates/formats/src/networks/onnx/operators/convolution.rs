@@ -1,6 +1,6 @@
 //! Convolutions, as sparse maps.
 
-use super::window::slide;
+use super::window::{originals, slide};
 use crate::networks::limits;
 use crate::networks::onnx::builder::add;
 use crate::networks::onnx::call::Call;
@@ -33,7 +33,7 @@ pub(super) fn convolve(call: &mut Call, transposed: bool) -> Result<Tensor> {
     let count = limits::WEIGHTS.admit_product([batch, filters, reads, taps])?;
     let shape = [&[batch, filters], &output[..]].concat();
     let (kernels, windows) = (&kernels, &windows);
-    let result = call.builder.combine(image, shape, count, |entry| {
+    let terms = |entry: usize| {
         let (plane, window) = (entry / windows.len(), &windows[entry % windows.len()]);
         let (sample, filter) = (plane / filters, plane % filters);
         (0..reads).flat_map(move |read| {
@@ -43,7 +43,13 @@ pub(super) fn convolve(call: &mut Call, transposed: bool) -> Result<Tensor> {
             let (from, weights) = ((sample * channels + channel) * area, pair * kernel_size);
             window.taps.iter().map(move |&(at, tap)| (from + at, kernels.get(weights + tap)))
         })
-    })?;
+    };
+    let originals = originals(windows);
+    let repeats = |entry: usize| {
+        let (original, shift) = originals[entry % windows.len()]?;
+        Some((entry - entry % windows.len() + original, shift))
+    };
+    let result = call.builder.combine_sliding(image, shape, count, terms, repeats)?;
     match call.take_optional(2) {
         Some(bias) => add(result, bias.reshape([vec![filters], vec![1; rank]].concat())?),
         None => Ok(result),

@@ -1,5 +1,6 @@
 //! The geometry of sliding windows, shared by convolution and pooling.
 
+use std::collections::HashMap;
 use std::iter::zip;
 
 use crate::networks::limits;
@@ -14,6 +15,18 @@ pub(super) struct Window {
     pub taps: Vec<(usize, usize)>,
     /// The number of taps, with those on the padding counted.
     pub padded_size: usize,
+}
+
+/// For each window that is an earlier one moved forward: which that is, and how far it has moved.
+pub(super) fn originals(windows: &[Window]) -> Vec<Option<(usize, usize)>> {
+    let start = |index: usize| windows[index].taps.first().map_or(0, |&(at, _)| at);
+    let mut first_alike = HashMap::<Vec<_>, _>::new();
+    let original = |index: usize| {
+        let outline = windows[index].taps.iter().map(|&(at, tap)| (at - start(index), tap));
+        let first = *first_alike.entry(outline.collect()).or_insert(index);
+        Some((first, start(index).checked_sub(start(first))?)).filter(|_| first < index)
+    };
+    (0..windows.len()).map(original).collect()
 }
 
 /// One spatial axis.
