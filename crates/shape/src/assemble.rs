@@ -1,11 +1,10 @@
 //! From the elements of a file to a tidy shape with the same points.
 
-use std::hash::{Hash, Hasher};
-
 use creases_exact::{Number, collinear};
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::repeats::{first_equals, hash_words};
 use crate::retraced::merge_retraced;
 use crate::triangulate::triangulate;
 use crate::{Cleaning, Elements, Shape, ShapeError};
@@ -42,19 +41,6 @@ pub(crate) fn assemble(
     Ok(shape)
 }
 
-/// A point as a key. Only the nearest floats are hashed, which is enough and much faster.
-#[derive(PartialEq, Eq)]
-struct Position<'a>(&'a [Number]);
-
-impl Hash for Position<'_> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        for bits in self.0.iter().map(|coordinate| coordinate.nearest().to_bits()) {
-            // Round numbers differ only in their high bits, which a multiplication never lowers.
-            state.write_u64(bits ^ (bits >> 32));
-        }
-    }
-}
-
 /// A shape with only its vertices, and the index there of each referenced vertex of the file.
 fn weld(ambient: usize, mut coordinates: Vec<Number>, elements: &Elements) -> (Shape, Vec<usize>) {
     let count = coordinates.len() / ambient;
@@ -62,13 +48,18 @@ fn weld(ambient: usize, mut coordinates: Vec<Number>, elements: &Elements) -> (S
     let mut referenced = vec![references.iter().all(|list| list.is_empty()); count];
     references.into_iter().flatten().for_each(|&vertex| referenced[vertex] = true);
 
-    let mut indices = FxHashMap::with_capacity_and_hasher(count, FxBuildHasher);
-    let (mut welded, mut kept) = (vec![0; count], Vec::new());
-    for (vertex, point) in coordinates.chunks(ambient).enumerate().filter(|&(v, _)| referenced[v]) {
-        welded[vertex] = *indices.entry(Position(point)).or_insert_with(|| {
+    let point = |vertex: usize| &coordinates[vertex * ambient..][..ambient];
+    // Only the nearest floats are hashed, which is enough and much faster.
+    let hash = |vertex| hash_words(point(vertex).iter().map(|x| x.nearest().to_bits()));
+    let mut welded = first_equals(count, |vertex| (referenced[vertex], point(vertex)), hash);
+    let mut kept = Vec::with_capacity(count);
+    for vertex in (0..count).filter(|&vertex| referenced[vertex]) {
+        if welded[vertex] == vertex {
+            welded[vertex] = kept.len();
             kept.push(vertex);
-            kept.len() - 1
-        });
+        } else {
+            welded[vertex] = welded[welded[vertex]];
+        }
     }
     for (index, &vertex) in kept.iter().enumerate().filter(|&(index, &vertex)| index != vertex) {
         (0..ambient)
@@ -164,10 +155,13 @@ fn cut<const N: usize>(
 
 fn drop_repeated_triangles(shape: &mut Shape) {
     let count = shape.triangles.len();
-    let mut seen = FxHashSet::with_capacity_and_hasher(count, FxBuildHasher);
-    let faces = shape.triangles.iter().zip(&shape.face_numbers);
-    (shape.triangles, shape.face_numbers) =
-        faces.filter(|&(&triangle, _)| seen.insert(sorted(triangle))).unzip();
+    let key = |triangle: usize| sorted(shape.triangles[triangle]);
+    let hash = |triangle| hash_words(key(triangle).into_iter().map(|vertex| vertex as u64));
+    let firsts = first_equals(count, key, hash);
+    let is_first = || firsts.iter().enumerate().map(|(triangle, &first)| triangle == first);
+    let (mut for_triangles, mut for_numbers) = (is_first(), is_first());
+    shape.triangles.retain(|_| for_triangles.next() == Some(true));
+    shape.face_numbers.retain(|_| for_numbers.next() == Some(true));
     shape.cleaning.repeated_triangles = count - shape.triangles.len();
 }
 

@@ -7,6 +7,7 @@ mod elements;
 mod groups;
 mod hinges;
 mod paths;
+mod repeats;
 mod retraced;
 mod shape;
 mod statement;
