@@ -29,7 +29,8 @@ impl Subject {
     }
 }
 
-/// The layers of `network` that have kinks, a final activation included, and its output.
+/// The layers of `network` that have kinks, a final activation included, the affine bottlenecks
+/// before them, and its output.
 pub fn architecture_of(network: &Network) -> Architecture {
     let summary = network.architecture();
     let stage = |index: usize| {
@@ -44,8 +45,31 @@ pub fn architecture_of(network: &Network) -> Architecture {
         Stage { width: layer.outputs(), kinks }
     };
     let indices = summary.kinked.iter().map(|layer| layer.index);
-    let stages = indices.chain([network.layers().len() - 1]).dedup().map(stage).collect();
+    let bottlenecks = bottlenecks(network, indices.clone().next_back().unwrap_or(0));
+    let indices = indices.merge(bottlenecks).chain([network.layers().len() - 1]);
+    let stages = indices.dedup().map(stage).collect();
     Architecture { inputs: summary.inputs, stages, skips: summary.has_skips }
+}
+
+/// The affine layers before `end` that narrow the network, and that no later layer reads past.
+fn bottlenecks(network: &Network, end: usize) -> Vec<usize> {
+    let layers = network.layers();
+    let (mut least_read, mut is_cut) = (usize::MAX, vec![false; layers.len()]);
+    for (index, layer) in layers.iter().enumerate().rev() {
+        is_cut[index] = least_read >= network.values_of(index).start;
+        let read = layer.map.column_span();
+        least_read = if read.is_empty() { least_read } else { least_read.min(read.start) };
+    }
+    let (mut width, mut found) = (network.inputs(), Vec::new());
+    for (index, layer) in layers[..end].iter().enumerate() {
+        if layer.activation != Activation::Identity {
+            width = layer.outputs();
+        } else if is_cut[index] && layer.outputs() < width {
+            width = layer.outputs();
+            found.push(index);
+        }
+    }
+    found
 }
 
 /// No network of the architecture has more cells than any of these. A withheld bound is `None`.
@@ -72,7 +96,7 @@ pub struct Lower {
 /// The bounds on the cells of an architecture, on all of its input space.
 #[derive(Debug, Serialize)]
 pub struct Bounds {
-    /// The input dimension, the width of each layer with kinks, and the output dimension.
+    /// The input dimension, the width of each layer with kinks and of each affine bottleneck, and the output dimension.
     pub widths: Vec<usize>,
     /// How many hyperplanes each layer after the input bends along.
     pub kinks: Vec<usize>,

@@ -35,3 +35,15 @@ fn a_built_network_has_the_bounds_of_its_widths() {
     assert_eq!((&of_file["upper"], &of_file["lower"]), (&of_widths["upper"], &of_widths["lower"]));
     assert_eq!(built["cells"], of_widths["lower"]["best"]);
 }
+
+#[test]
+fn an_affine_bottleneck_lowers_the_bounds() {
+    let scratch = Scratch::default();
+    scratch.json("train --dataset spiral --widths 2,6,1,6,2 --epochs 1 -o @net.onnx");
+    let bounds = scratch.json("bound @net.onnx");
+    assert_eq!(bounds["widths"].to_string(), "[2,6,1,6,2]");
+    // Six lines make 22 cells, and six parallel cuts make 7 pieces of each.
+    assert_eq!(bounds["upper"]["montufar"], "154");
+    assert_eq!(bounds["lower"]["best"], "49");
+    assert_eq!(scratch.json("defeat @net.onnx --code-layer 3")["standing"], "certified");
+}

@@ -39,13 +39,16 @@ impl Architecture {
         self.require_affordable(rule)?;
         let mut histogram = vec![Integer::new(); self.first_rank()];
         histogram.push(1.into());
-        for stage in &self.stages {
+        for (index, stage) in self.stages.iter().enumerate() {
             if histogram.len() > stage.width {
                 let widest = histogram.drain(stage.width..).sum();
                 histogram.push(widest);
             }
             if stage.kinks == Kinks::Relu {
-                histogram = cut(&histogram, stage.width, rule);
+                let later = &self.stages[index + 1..];
+                let is_last = later.iter().all(|stage| stage.kinks != Kinks::Relu);
+                let alike_from = if is_last { 0 } else { later[0].width };
+                histogram = cut(&histogram, stage.width, rule, alike_from);
             }
         }
         Ok(histogram.into_iter().sum())
@@ -81,8 +84,9 @@ impl Architecture {
     }
 }
 
-/// The histogram after a ReLU layer, given one with no rank above `width`.
-fn cut(histogram: &[Integer], width: usize, rule: Rule) -> Vec<Integer> {
+/// The histogram after a ReLU layer, given one with no rank above `width`. Ranks from `alike_from`
+/// on are all the same to later layers, so pieces are not moved between them.
+fn cut(histogram: &[Integer], width: usize, rule: Rule, alike_from: usize) -> Vec<Integer> {
     let top = histogram.len() - 1;
     // Under both rules a cell of rank d has binom(w, j) pieces with j neurons off, for j < d, and
     // under Serra's for j = d too. `patterns[j]` counts those with fewer than j off.
@@ -100,7 +104,8 @@ fn cut(histogram: &[Integer], width: usize, rule: Rule) -> Vec<Integer> {
         let mut kept = patterns[rank + 1].clone() - &patterns[full_sets(rank)];
         kept += &patterns[fallen_from];
         if rule == Rule::Xie {
-            for (on, pieces) in beyond_serra(rank, width).zip(pieces_beyond_serra(rank, width)) {
+            let lower = beyond_serra(rank, width).take_while(|&on| on < alike_from);
+            for (on, pieces) in lower.zip(pieces_beyond_serra(rank, width)) {
                 next[on] += cells * &pieces;
                 kept -= pieces;
             }
@@ -111,9 +116,10 @@ fn cut(histogram: &[Integer], width: usize, rule: Rule) -> Vec<Integer> {
     let add = |a: Vec<Integer>, b: Vec<Integer>| a.into_iter().zip(b).map(|(a, b)| a + b).collect();
     let mut next = occupied.fold(empty, spread).reduce_with(add).unwrap_or_else(empty);
 
-    // The full sets that lower the rank, summed over the ranks that have them.
+    // The full sets that lower the rank, summed over the ranks that have them. None of those is
+    // below half the width.
     let mut from_rank = histogram.to_vec();
-    for rank in (0..top).rev() {
+    for rank in (width / 2..top).rev() {
         let (lower, higher) = from_rank.split_at_mut(rank + 1);
         lower[rank] += &higher[0];
     }
