@@ -1,6 +1,9 @@
 """`creases train` beside PyTorch, on the same samples, architectures and settings."""
 
+import json
 import math
+import statistics
+import subprocess
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -9,9 +12,10 @@ import numpy as np
 import onnxruntime
 import torch
 
-from benchmarks.harness import best_of, creases, duration, table
+from benchmarks.harness import best_of, command_line, creases, duration, table
 
 LEARNING_RATE = 0.003
+SEEDS = range(9)
 ACTIVATIONS = {"relu": torch.nn.ReLU, "tanh": torch.nn.Tanh}
 
 
@@ -52,10 +56,10 @@ def torch_network(case: Case) -> torch.nn.Module:
     return torch.nn.Sequential(*layers, torch.nn.Linear(case.widths[-2], case.widths[-1]))
 
 
-def train_in_torch(case: Case, inputs: torch.Tensor, targets: torch.Tensor, threads: int) -> float:
+def train_in_torch(case: Case, inputs: torch.Tensor, targets: torch.Tensor, threads: int, seed: int = 0) -> float:
     """Trains, and returns the final mean squared error."""
     torch.set_num_threads(threads)
-    torch.manual_seed(0)
+    torch.manual_seed(seed)
     network = torch_network(case)
     optimizer = torch.optim.Adam(network.parameters(), LEARNING_RATE, fused=True)
     steps = case.epochs * math.ceil(len(inputs) / case.batch)
@@ -82,28 +86,36 @@ def measure(case: Case, scratch: Path) -> list[object]:
     if runs[0].answer != runs[1].answer or not math.isclose(loss, runs[0].answer["loss"], rel_tol=1e-2):
         raise RuntimeError(f"{case}: the thread counts or onnxruntime disagree")
 
-    def peer(threads: int) -> tuple[float, float]:
-        return best_of(lambda: train_in_torch(case, torch.from_numpy(inputs), torch.from_numpy(targets), threads))
+    tensors = torch.from_numpy(inputs), torch.from_numpy(targets)
 
-    peers = [peer(1), peer(2)]
+    def peer_seconds(threads: int) -> float:
+        return best_of(lambda: train_in_torch(case, *tensors, threads))[0]
+
+    def our_losses(*flags: str) -> list[float]:
+        lines = (command_line([*case.arguments(network, samples), *flags, "--seed", seed], 2) for seed in SEEDS)
+        return [json.loads(subprocess.check_output(line))["loss"] for line in lines]
+
+    losses = our_losses(), our_losses("--lecun"), [train_in_torch(case, *tensors, 2, seed) for seed in SEEDS]
     return [
         f"{'-'.join(map(str, case.widths))} {case.activation}",
         case.batch,
         runs[0].answer["steps"],
         " / ".join(duration(run.seconds) for run in runs),
-        " / ".join(duration(seconds) for seconds, _ in peers),
-        f"{loss:.1e} / {peers[0][1]:.1e}",
+        " / ".join(duration(peer_seconds(threads)) for threads in (1, 2)),
+        *(f"{statistics.median(column):.1e}" for column in losses),
     ]
 
 
 def section(scratch: Path) -> str:
     # The first optimiser that PyTorch makes imports its compiler, which is start-up too.
     torch.optim.Adam(torch.nn.Linear(1, 1).parameters(), fused=True).step()
-    header = ["network", "batch", "steps", "creases", "PyTorch", "final loss, creases / PyTorch"]
+    header = ["network", "batch", "steps", "creases", "PyTorch", "loss", "loss with `--lecun`", "PyTorch's loss"]
     return (
         "## Training\n\n"
         "Adam on the squared error of built-in data, with one thread / two threads. `creases train` is timed as a "
         f"whole process, writing included; PyTorch {torch.__version__} (eager, fused Adam) without its start-up. "
-        "Each draws its own starting weights. onnxruntime recomputes the loss of each written network.\n\n"
+        f"Losses are medians over {len(SEEDS)} seeds. They differ by the starting weights: for a ReLU with n inputs "
+        "these lie within √(6/n), within √(3/n) under `--lecun`, and within √(1/n) in PyTorch. "
+        "onnxruntime recomputes the loss of a written network.\n\n"
         + table(header, (measure(case, scratch) for case in CASES))
     )

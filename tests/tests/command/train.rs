@@ -135,3 +135,16 @@ fn the_examples_are_what_their_commands_make() {
         |name| scratch.json(&format!("encodable @spiral.csv --encoder @{name}"))["verdict"].take();
     assert_eq!(["spiral.onnx", "spiral_folded.onnx"].map(verdict), ["yes", "no"]);
 }
+
+#[test]
+fn lecun_weights_fill_their_range() {
+    let scratch = Scratch::default();
+    scratch.json("train --dataset spiral --widths 2,300,1,300,2 --lecun --epochs 1 --lr 1e-9 --raw-units -o @a.json");
+    for (layer, inputs) in
+        network(&scratch.path("a.json")).layers().iter().zip([2.0, 300.0, 1.0, 300.0])
+    {
+        let sizes = layer.map.weights().iter().map(|weight| weight.nearest().abs());
+        let share = sizes.fold(0.0, f64::max) / f64::sqrt(3.0 / inputs);
+        assert!((0.97..1.0001).contains(&share), "{share}");
+    }
+}

@@ -32,6 +32,9 @@ pub struct Args {
     /// Use one layer of sines, with its frequencies frozen at 1, 2, 3 and so on
     #[arg(long, conflicts_with = "activation")]
     fourier: bool,
+    /// Start from weights of LeCun's scale, which suits autoencoders and wide layers
+    #[arg(long, conflicts_with_all = ["fourier", "start"])]
+    lecun: bool,
     /// Go on from this ReLU network instead of random weights
     #[arg(long, value_name = "NET", conflicts_with_all = ["widths", "activation", "fourier"])]
     start: Option<PathBuf>,
@@ -101,6 +104,7 @@ impl Args {
         match (&self.start, self.widths.clone()) {
             (Some(path), _) => load_model(path, &ModelOptions::default()).map(Start::Model),
             (None, Some(widths)) if self.fourier => Ok(Start::Fourier(widths)),
+            (None, Some(widths)) if self.lecun => Ok(Start::Lecun(widths, self.activation)),
             (None, Some(widths)) => Ok(Start::Random(widths, self.activation)),
             (None, None) => Err(Error::input("give --widths or --start")),
         }

@@ -24,6 +24,8 @@ use crate::{Error, Model, Progress, Result, Standing};
 pub enum Start {
     /// Random weights, with this activation after each hidden layer but an autoencoder's code.
     Random(Widths, Nonlinearity),
+    /// The same with LeCun's scale for the weights, which suits autoencoders and wide layers.
+    Lecun(Widths, Nonlinearity),
     /// A sine network of widths `1, n, outputs` whose frequencies are frozen at 1 to `n`.
     Fourier(Widths),
     /// A chain of ReLU and affine layers. It is trained in the units of the data.
@@ -120,26 +122,35 @@ fn run(
 impl Start {
     /// Whether the network will have an activation that is not piecewise linear.
     pub fn is_smooth(&self) -> bool {
-        !matches!(
-            self,
-            Self::Model(_) | Self::Random(_, Nonlinearity::Relu | Nonlinearity::Identity)
-        )
+        match self {
+            Self::Random(_, hidden) | Self::Lecun(_, hidden) => {
+                !matches!(hidden, Nonlinearity::Relu | Nonlinearity::Identity)
+            }
+            Self::Fourier(_) => true,
+            Self::Model(_) => false,
+        }
     }
 
     /// The numbers of inputs and of outputs.
     fn ends(&self) -> (usize, usize) {
         match self {
-            Self::Random(widths, _) | Self::Fourier(widths) => (widths.inputs(), widths.outputs()),
+            Self::Random(widths, _) | Self::Lecun(widths, _) | Self::Fourier(widths) => {
+                (widths.inputs(), widths.outputs())
+            }
             Self::Model(model) => (model.network.inputs(), model.network.outputs()),
         }
     }
 
     fn network(&self, samples: &Samples, seed: u64) -> Result<Perceptron> {
+        let random = |widths: &Widths, hidden| match samples.are_own_targets() {
+            true => Perceptron::autoencoder(widths.all(), hidden, seed),
+            false => Perceptron::random(widths.all(), hidden, seed),
+        };
         let network = match self {
-            Self::Random(widths, hidden) if samples.are_own_targets() => {
-                Perceptron::autoencoder(widths.all(), *hidden, seed)
+            Self::Random(widths, hidden) => random(widths, *hidden),
+            Self::Lecun(widths, hidden) => {
+                random(widths, *hidden).map(Perceptron::with_lecun_weights)
             }
-            Self::Random(widths, hidden) => Perceptron::random(widths.all(), *hidden, seed),
             Self::Fourier(widths) => Perceptron::fourier(widths.all(), seed),
             Self::Model(Model { head: Some(head), .. }) => {
                 return Err(Error::input(format!(
@@ -155,10 +166,10 @@ impl Start {
     fn scaling(&self, samples: &Samples) -> Option<Scaling> {
         match self {
             Self::Model(_) => None,
-            Self::Fourier(_) | Self::Random(_, Nonlinearity::Sine) => {
-                Some(Scaling::of(samples).for_targets_only())
-            }
-            Self::Random(..) => Some(Scaling::of(samples)),
+            Self::Fourier(_)
+            | Self::Random(_, Nonlinearity::Sine)
+            | Self::Lecun(_, Nonlinearity::Sine) => Some(Scaling::of(samples).for_targets_only()),
+            Self::Random(..) | Self::Lecun(..) => Some(Scaling::of(samples)),
         }
     }
 }

@@ -60,6 +60,19 @@ impl Perceptron {
         })
     }
 
+    /// A network from [`Self::random`] or [`Self::autoencoder`], rescaled to LeCun's rule: the
+    /// weights of every neuron with `n` inputs are uniform within `√(3/n)`.
+    #[must_use]
+    pub fn with_lecun_weights(mut self) -> Self {
+        for Stage { weight, bias, nonlinearity } in &mut self.stages {
+            let inputs = weight.columns();
+            let factor =
+                (fan(*nonlinearity, inputs, bias.len()) as f32 / (2 * inputs) as f32).sqrt();
+            weight.rows_mut().flatten().for_each(|entry| *entry *= factor);
+        }
+        self
+    }
+
     /// A sine network of widths `1, n, outputs` whose frequencies are 1 to `n`. While the weights
     /// of layer 1 are frozen it is a trigonometric polynomial.
     pub fn fourier(widths: &[usize], seed: u64) -> Result<Self, TrainingError> {
@@ -83,8 +96,7 @@ impl Perceptron {
             (1..).zip(widths.iter().tuple_windows()).map(|(layer, (&inputs, &outputs))| {
                 let is_last = layer + 1 == widths.len();
                 let nonlinearity = if is_last { Nonlinearity::Identity } else { hidden(layer) };
-                let fan =
-                    if nonlinearity == Nonlinearity::Relu { inputs } else { inputs + outputs };
+                let fan = fan(nonlinearity, inputs, outputs);
                 let weight = Table::new(inputs, uniform(inputs * outputs, 6.0 / fan as f32));
                 Stage { weight, bias: uniform(outputs, 1.0 / inputs as f32), nonlinearity }
             });
@@ -205,6 +217,11 @@ impl Stage {
     pub(super) fn is_finite(&self) -> bool {
         self.weight.values().iter().chain(&self.bias).all(|value| value.is_finite())
     }
+}
+
+/// A layer's starting weights are uniform within the root of 6 over this.
+fn fan(nonlinearity: Nonlinearity, inputs: usize, outputs: usize) -> usize {
+    if nonlinearity == Nonlinearity::Relu { inputs } else { inputs + outputs }
 }
 
 fn check_widths(widths: &[usize]) -> Result<(), TrainingError> {
