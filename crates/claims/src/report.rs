@@ -57,7 +57,7 @@ impl Report {
     pub fn figure(&mut self, name: &str, description: &str, figure: impl Into<Figure>) {
         let path = format!("figures/{name}.svg");
         self.text.image(&path, description);
-        self.figures.push((path, figure.into().to_svg()));
+        self.figures.push((path, figure.into().to_compact_svg()));
     }
 
     /// Fails the claim unless `expectation`, given in words, `holds`.

@@ -36,8 +36,6 @@ pub struct Axis {
     pub label: String,
     pub logarithmic: bool,
     pub range: Option<[f64; 2]>,
-    /// Names for the places 0, 1, 2, …, shown instead of numbers.
-    pub categories: Vec<String>,
 }
 
 impl Axis {
@@ -57,9 +55,6 @@ impl Axis {
 
     /// At most about `most` labelled places between `ends`; whole numbers only, if `whole`.
     pub fn ticks(&self, ends: [f64; 2], most: f64, whole: bool) -> Vec<(f64, String)> {
-        if !self.categories.is_empty() {
-            return (0..).map(f64::from).zip(self.categories.iter().cloned()).collect();
-        }
         if !self.logarithmic {
             return round_numbers(ends, most, whole);
         }

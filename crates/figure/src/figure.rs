@@ -1,7 +1,7 @@
 //! Panels side by side.
 
 use crate::frame::Frame;
-use crate::scene::Scene;
+use crate::scene::{DENSE_VERTICES, Scene};
 use crate::{Plot, Space, raster, svg};
 
 /// A grid of plots, ready to be written. A lone [`Plot`] or [`Space`] converts to one.
@@ -26,7 +26,13 @@ impl Figure {
     /// The figure as an SVG document. A panel with very many marks is embedded as an image, so
     /// that the file stays small and opens quickly.
     pub fn to_svg(&self) -> String {
-        svg::Document(&self.scene()).to_string()
+        svg::Document { scene: &self.scene(), most_vertices: DENSE_VERTICES }.to_string()
+    }
+
+    /// The same for a figure that will not be enlarged: an image also stands for a panel with a
+    /// few thousand marks, which takes fewer bytes.
+    pub fn to_compact_svg(&self) -> String {
+        svg::Document { scene: &self.scene(), most_vertices: DENSE_VERTICES / 8 }.to_string()
     }
 
     /// The figure as a PNG file, at twice the nominal size.

@@ -173,9 +173,7 @@ impl Painter<'_> {
         let grid = Colour::GREY.mixed(Colour::WHITE, 0.82);
         for (place, label) in &ticks[0] {
             let x = share(ends[0], *place);
-            if plot.axes[0].categories.is_empty() {
-                self.rule(grid, [self.pixel([x, 0.0], [0.0, 4.0]), self.pixel([x, 1.0], [0.0; 2])]);
-            }
+            self.rule(grid, [self.pixel([x, 0.0], [0.0, 4.0]), self.pixel([x, 1.0], [0.0; 2])]);
             let room = area[0] / ticks[0].len() as f64;
             self.tick_label(label, self.pixel([x, 0.0], [0.0, 17.0]), Anchor::Middle, room);
         }

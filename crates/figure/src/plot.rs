@@ -21,9 +21,6 @@ pub struct Plot {
     pub(crate) colour_bar: Option<(String, ColourScale)>,
 }
 
-/// The share of a category's width that its bars fill.
-const BARS_WIDTH: f64 = 0.8;
-
 impl Plot {
     /// A chart, whose axes have independent scales.
     pub fn chart(title: impl Into<String>, x: impl Into<String>, y: impl Into<String>) -> Self {
@@ -111,32 +108,6 @@ impl Plot {
     ) {
         let samples = (0..=240).map(|step| from + (to - from) * f64::from(step) / 240.0);
         self.line(samples.map(|x| [x, function(x)]), style);
-    }
-
-    /// Draws a group of bars for each category; each of `series` has one value for each of them.
-    /// Category number `i` stands at x = `i`.
-    pub fn bars(
-        &mut self,
-        categories: impl IntoIterator<Item = impl ToString>,
-        series: impl IntoIterator<Item = (Vec<f64>, impl Into<Style>)>,
-    ) {
-        self.axes[0].categories = categories.into_iter().map(|name| name.to_string()).collect();
-        let series: Vec<(_, Style)> =
-            series.into_iter().map(|(y, style)| (y, style.into())).collect();
-        let width = BARS_WIDTH / series.len() as f64;
-        let values = series.iter().flat_map(|(values, _)| values).copied();
-        let least = values.filter(|&value| value > 0.0).fold(f64::MAX, f64::min);
-        let floor = if self.axes[1].logarithmic { least / 3.0 } else { 0.0 };
-        for (index, (values, style)) in series.into_iter().enumerate() {
-            for (category, top) in values.into_iter().enumerate() {
-                let left = category as f64 - BARS_WIDTH / 2.0 + index as f64 * width;
-                let right = left + 0.92 * width;
-                self.polygon(
-                    [[left, floor], [right, floor], [right, top], [left, top]],
-                    style.clone(),
-                );
-            }
-        }
     }
 
     /// Writes `text` centred on a point, over all marks.

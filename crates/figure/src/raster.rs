@@ -1,5 +1,6 @@
 //! Painting a scene as PNG.
 
+use png::{ColorType, DeflateCompression, Encoder, Filter};
 use tiny_skia::{
     Color, FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, StrokeDash,
     Transform,
@@ -12,20 +13,37 @@ use crate::{Colour, Point, font};
 /// Pixels of the image to one of the scene.
 const ZOOM: f32 = 2.0;
 
+/// Levels of compression: for a file of its own, and for an image that swells an SVG file.
+const QUICK_LEVEL: u8 = 1;
+const THOROUGH_LEVEL: u8 = 6;
+
 /// The whole scene, on white.
 pub fn whole(scene: &Scene) -> Vec<u8> {
     let mut canvas = Canvas::new(scene.size);
     canvas.0.fill(Color::WHITE);
     scene.layers.iter().for_each(|layer| canvas.marks(layer));
     scene.texts.iter().for_each(|text| canvas.text(text));
-    canvas.png()
+    // Opaque pixels are the same whether premultiplied or not.
+    encode(canvas.size(), canvas.0.data(), QUICK_LEVEL)
 }
 
 /// One layer of a scene of the given size, on a transparent ground.
 pub fn layer(size: Point, marks: &Marks) -> Vec<u8> {
     let mut canvas = Canvas::new(size);
     canvas.marks(marks);
-    canvas.png()
+    encode(canvas.size(), &canvas.0.take_demultiplied(), THOROUGH_LEVEL)
+}
+
+fn encode([width, height]: [u32; 2], pixels: &[u8], level: u8) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = Encoder::new(&mut bytes, width, height);
+    encoder.set_color(ColorType::Rgba);
+    encoder.set_deflate_compression(DeflateCompression::Level(level));
+    // Areas of one colour compress best unfiltered.
+    encoder.set_filter(Filter::NoFilter);
+    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(pixels));
+    written.expect("encoding to memory cannot fail");
+    bytes
 }
 
 struct Canvas(Pixmap);
@@ -36,8 +54,8 @@ impl Canvas {
         Self(Pixmap::new(width, height).expect("a scene is at least a pixel wide and high"))
     }
 
-    fn png(&self) -> Vec<u8> {
-        self.0.encode_png().expect("encoding to memory cannot fail")
+    fn size(&self) -> [u32; 2] {
+        [self.0.width(), self.0.height()]
     }
 
     fn marks(&mut self, marks: &Marks) {

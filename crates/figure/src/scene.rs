@@ -6,7 +6,7 @@ use crate::style::Pen;
 use crate::{Colour, Point};
 
 /// Past this many vertices a drawing is dense: its marks are thinned, and SVG holds it as an image.
-const DENSE_VERTICES: usize = 40_000;
+pub const DENSE_VERTICES: usize = 40_000;
 
 /// The lengths of a dash and of a gap, in pixels.
 pub const DASHES: [f32; 2] = [5.0, 4.0];

@@ -9,26 +9,30 @@ use crate::style::Pen;
 use crate::{Colour, Point, raster};
 
 /// A scene, which displays as an SVG document.
-pub struct Document<'a>(pub &'a Scene);
+pub struct Document<'a> {
+    pub scene: &'a Scene,
+    /// A layer with more vertices than this is embedded as an image.
+    pub most_vertices: usize,
+}
 
 impl Display for Document<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let [width, height] = self.0.size;
+        let [width, height] = self.scene.size;
         let size = format!(r#"width="{width}" height="{height}""#);
         writeln!(
             f,
             r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}" font-family="DejaVu Sans,Verdana,sans-serif" stroke-linecap="round" stroke-linejoin="round">"#
         )?;
         writeln!(f, r##"<rect {size} rx="6" fill="#fff"/>"##)?;
-        for layer in &self.0.layers {
-            if layer.is_dense() {
-                let image = BASE64_STANDARD.encode(raster::layer(self.0.size, layer));
+        for layer in &self.scene.layers {
+            if layer.vertices.len() > self.most_vertices {
+                let image = BASE64_STANDARD.encode(raster::layer(self.scene.size, layer));
                 writeln!(f, r#"<image {size} href="data:image/png;base64,{image}"/>"#)?;
             } else {
                 write_marks(f, layer)?;
             }
         }
-        self.0.texts.iter().try_for_each(|text| write_text(f, text))?;
+        self.scene.texts.iter().try_for_each(|text| write_text(f, text))?;
         writeln!(f, "</svg>")
     }
 }

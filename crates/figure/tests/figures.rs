@@ -29,9 +29,9 @@ fn a_figure_of_every_mark() {
     );
     plane.points([[0.5, 0.5]], Colour::GREEN.with_opacity(0.5));
     plane.label([0.5, 0.25], "label");
-    let mut bars = Plot::chart("Bars", "widths", "cells").log_y();
-    bars.bars(["4", "8,8"], [(vec![11.0, 1369.0], Colour::BLUE.named("bound"))]);
-    insta::assert_snapshot!(Figure::row([plane, bars]).to_svg());
+    let mut chart = Plot::chart("Series", "width", "cells").log_y();
+    chart.series([[4.0, 11.0], [8.0, 1369.0]], Colour::BLUE.named("bound"));
+    insta::assert_snapshot!(Figure::row([plane, chart]).to_svg());
 }
 
 #[test]

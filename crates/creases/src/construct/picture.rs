@@ -1,7 +1,7 @@
 //! Drawing a construction beside its target.
 
 use creases_figure::{Colour, ColourScale, Plot, Style};
-use creases_learn::approximation::{Curve, Enclosure, SigmoidNetwork};
+use creases_learn::approximation::Curve;
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -71,14 +71,6 @@ fn samples([from, to]: [f64; 2], count: u32) -> Vec<f64> {
     (0..=count).map(|step| from + (to - from) * f64::from(step) / f64::from(count)).collect()
 }
 
-fn outputs(network: &SigmoidNetwork, input: &[f64]) -> Vec<f64> {
-    network
-        .enclose(&input.iter().map(|&x| x.into()).collect_vec())
-        .into_iter()
-        .map(Enclosure::middle)
-        .collect()
-}
-
 /// A piecewise-linear network is drawn as its targets, which it equals.
 fn graphs(targets: Vec<Vec<[f64; 2]>>, network: &Built) -> Plot {
     let mut plot = Plot::chart("The network", "x", "output");
@@ -88,7 +80,7 @@ fn graphs(targets: Vec<Vec<[f64; 2]>>, network: &Built) -> Plot {
         return plot;
     };
     let places = samples([targets[0][0][0], targets[0][targets[0].len() - 1][0]], GRAPH_SAMPLES);
-    let values: Vec<_> = places.par_iter().map(|&x| outputs(network, &[x])).collect();
+    let values: Vec<_> = places.par_iter().map(|&x| network.evaluate_f64(&[x])).collect();
     for (k, target) in targets.into_iter().enumerate() {
         plot.line(target, Style::new(Colour::GREY).dashed().named("target"));
         plot.line(places.iter().zip(&values).map(|(&x, values)| [x, values[k]]), style(k));
@@ -103,7 +95,7 @@ fn map(sides: [[f64; 2]; 2], height: f64, network: &Built) -> Plot {
     if let Built::Smooth(network) = network {
         let [across, up] = [across, up].map(|ends| samples(ends, MAP_SAMPLES));
         for (x, y) in across.windows(2).cartesian_product(up.windows(2)) {
-            let value = outputs(network, &[x[0].midpoint(x[1]), y[0].midpoint(y[1])])[0];
+            let value = network.evaluate_f64(&[x[0].midpoint(x[1]), y[0].midpoint(y[1])])[0];
             plot.polygon(corners(x, y), scale.colour(value));
         }
     }

@@ -3,8 +3,12 @@
 use creases_exact::{Number, Rational};
 use creases_network::{Activation, Affine, Layer, Network};
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::error::{ConstructionError, check_rows};
+
+/// The fewest segments that are worth handing to another thread.
+const SEGMENTS_FOR_A_THREAD: usize = 1024;
 
 /// A function of one variable that is linear between its knots and constant beyond them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,16 +70,20 @@ impl Curve {
         }
         let mut output = Affine::default();
         for k in 1..=self.outputs() {
-            let mut weights = vec![Rational::new(); width];
-            for (segment, (left, right)) in self.knots.iter().tuple_windows().enumerate() {
-                let slope = slope(left, right, k);
-                weights[stride * segment] += &slope;
-                weights[stride * segment + 1] -= slope;
+            let segments = self.knots.par_windows(2).with_min_len(SEGMENTS_FOR_A_THREAD);
+            let slopes: Vec<Number> =
+                segments.map(|ends| slope(&ends[0], &ends[1], k).into()).collect();
+            let bias = self.knots[0][k].clone();
+            if share {
+                let all = [&Number::ZERO].into_iter().chain(&slopes).chain([&Number::ZERO]);
+                output.push_row(
+                    (1..).zip(all.tuple_windows().map(|(left, right)| right - left)),
+                    bias,
+                );
+            } else {
+                let pairs = slopes.into_iter().flat_map(|slope| [-&slope, slope].into_iter().rev());
+                output.push_row((1..).zip(pairs), bias);
             }
-            output.push_row(
-                (1..).zip(weights.into_iter().map(Number::from)),
-                self.knots[0][k].clone(),
-            );
         }
         let layers = vec![
             Layer { map: hidden, activation: Activation::Relu },

@@ -1,5 +1,8 @@
 //! Networks of logistic neurons with exact parameters.
 
+use std::ops::{Add, Mul};
+
+use creases_exact::Number;
 use creases_network::{Activation, Affine, Layer, Network, NetworkError};
 
 use super::Enclosure;
@@ -27,13 +30,30 @@ impl SigmoidNetwork {
     /// # Panics
     /// If `input` does not have one side for each input.
     pub fn enclose(&self, input: &[Enclosure]) -> Vec<Enclosure> {
-        assert_eq!(input.len(), self.0.inputs(), "one side for each input");
+        self.forward(input, Enclosure::from, Enclosure::sigmoid)
+    }
+
+    /// The outputs at `input` in plain floating point, with no bound on the error.
+    ///
+    /// # Panics
+    /// If `input` does not have one coordinate for each input.
+    pub fn evaluate_f64(&self, input: &[f64]) -> Vec<f64> {
+        self.forward(input, Number::nearest, |z| 1.0 / (1.0 + libm::exp(-z)))
+    }
+
+    fn forward<'a, Value: Copy + Add<Output = Value> + Mul<Output = Value>>(
+        &'a self,
+        input: &[Value],
+        constant: impl Fn(&'a Number) -> Value,
+        sigmoid: impl Fn(Value) -> Value,
+    ) -> Vec<Value> {
+        assert_eq!(input.len(), self.0.inputs(), "one value for each input");
         let (mut values, mut sums) = (input.to_vec(), Vec::new());
         for Layer { map, .. } in self.0.layers() {
-            values.extend(sums.into_iter().map(Enclosure::sigmoid));
+            values.extend(sums.into_iter().map(&sigmoid));
             let sum = |row: usize| {
-                let terms = map.row(row).map(|(column, weight)| values[column] * weight.into());
-                terms.fold((&map.bias()[row]).into(), std::ops::Add::add)
+                let terms = map.row(row).map(|(column, weight)| values[column] * constant(weight));
+                terms.fold(constant(&map.bias()[row]), Add::add)
             };
             sums = (0..map.rows()).map(sum).collect();
         }
