@@ -89,8 +89,8 @@ fn long_and_shifted_rows_of_any_sizes_are_summed_exactly() {
         }
         assert_eq!((&shared, shared.column_span()), (&plain, plain.column_span()));
 
-        let value = |at: usize| {
-            (Rational::from(1) << [168, if len == 3 { 2000 } else { 168 }, 56, 0][at % 4]) - 1i32
+        let value = |at: usize| -> Rational {
+            (Rational::from(1) << [168u32, if len == 3 { 2000 } else { 168 }, 56, 0][at % 4]) - 1i32
         };
         let input: Vec<_> =
             (0..len + 3).map(|at| if at == 1 { -value(at) } else { value(at) }).collect();

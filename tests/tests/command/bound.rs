@@ -45,5 +45,8 @@ fn an_affine_bottleneck_lowers_the_bounds() {
     // Six lines make 22 cells, and six parallel cuts make 7 pieces of each.
     assert_eq!(bounds["upper"]["montufar"], "154");
     assert_eq!(bounds["lower"]["best"], "49");
-    assert_eq!(scratch.json("defeat @net.onnx --code-layer 3")["standing"], "certified");
+
+    scratch.json("train --dataset face --widths 3,6,1,6,2,6,3 --epochs 1 -o @net.onnx");
+    let defeat = scratch.json("defeat @net.onnx --code-layer 4 --against product");
+    assert_eq!(defeat["standing"], "certified");
 }

@@ -195,9 +195,9 @@ impl Meets {
 /// The vectors from one of some high `points` to `others`, without their last entries, which are 0.
 fn differences(points: &[Point], centre: usize, others: &[usize]) -> Points {
     let mut differences = Points::new(points[centre].len() - 1, others.len());
-    for row in 0..differences.rows() {
+    for (row, own) in points[centre][..differences.rows()].iter().enumerate() {
         for (entry, &other) in differences.row_mut(row).iter_mut().zip(others) {
-            *entry = (points[other][row] - points[centre][row]) as f64;
+            *entry = (points[other][row] - own) as f64;
         }
     }
     differences
