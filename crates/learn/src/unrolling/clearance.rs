@@ -11,6 +11,9 @@ type Point = [Rational; 2];
 /// Floats below and above each coordinate.
 type Spans = [[f64; 2]; 2];
 
+/// How many boxes one box of the next level holds.
+const FAN: usize = 4;
+
 /// The edge from vertex `start` to the next, in the order along the curve.
 pub(super) struct Edge {
     pub start: usize,
@@ -56,14 +59,13 @@ impl Edge {
         zeros.chain(ends.clone()).collect()
     }
 
-    /// The L1 distance from a point.
+    /// The L1 distance from a point. It is least where the edge comes closest along the axis on
+    /// which it moves most.
     fn distance(&self, point: &Point) -> Rational {
-        let offsets = [0, 1].map(|axis| Form::coordinate(axis).shifted(&-point[axis].clone()));
-        let distance = |near: Point| {
-            let [x, y] = near;
-            norm([x - &point[0], y - &point[1]])
-        };
-        self.breakpoints(&offsets).into_iter().map(distance).min().expect("an edge has ends")
+        let axis = usize::from(self.step[1].cmp_abs(&self.step[0]).is_gt());
+        let share = (point[axis].clone() - &self.from[axis]) / &self.step[axis];
+        let [x, y] = self.at(&share.clamp(&0, &1));
+        norm([x - &point[0], y - &point[1]])
     }
 }
 
@@ -71,16 +73,18 @@ fn norm([x, y]: Point) -> Rational {
     x.abs() + y.abs()
 }
 
-fn overlap(a: &Spans, b: &Spans) -> bool {
-    a.iter().zip(b).all(|(a, b)| a[0] <= b[1] && b[0] <= a[1])
+/// A lower bound on the L1 distance between two boxes.
+fn gap(a: &Spans, b: &Spans) -> f64 {
+    let [x, y] = [0, 1].map(|i| (a[i][0] - b[i][1]).max(b[i][0] - a[i][1]).next_down().max(0.0));
+    (x + y).next_down()
 }
 
 /// The vertices and edges of some paths that share no vertex.
 pub(super) struct Edges {
     pub points: Vec<Point>,
     pub all: Vec<Edge>,
-    /// The boxes of blocks of consecutive edges. There are as many blocks as edges in a block.
-    blocks: Vec<Spans>,
+    /// The box of each edge, then of each `FAN` consecutive ones, and so on up to a single box.
+    levels: Vec<Vec<Spans>>,
 }
 
 impl Edges {
@@ -99,19 +103,22 @@ impl Edges {
         }
         let union =
             |a: Spans, b: Spans| [0, 1].map(|i| [a[i][0].min(b[i][0]), a[i][1].max(b[i][1])]);
-        let blocks = all
-            .chunks(all.len().isqrt())
-            .filter_map(|block| block.iter().map(|it| it.spans).reduce(union));
-        Self { points, blocks: blocks.collect(), all }
+        let coarser = |boxes: &Vec<Spans>| {
+            let unions = boxes.chunks(FAN).filter_map(|it| it.iter().copied().reduce(union));
+            (boxes.len() > 1).then(|| unions.collect())
+        };
+        let finest = all.iter().map(|edge| edge.spans).collect();
+        Self { points, levels: std::iter::successors(Some(finest), coarser).collect(), all }
     }
 
-    /// The edges that may come within `reach` of a box along both axes.
+    /// The edges that may come within the L1 distance `reach` of a box, in order.
     fn near(&self, spans: Spans, reach: &Rational) -> impl Iterator<Item = &Edge> {
         let reach = nearest_f64(reach).next_up();
-        let spans = spans.map(|[low, high]| [(low - reach).next_down(), (high + reach).next_up()]);
-        let blocks = self.all.chunks(self.all.len().isqrt()).zip(&self.blocks);
-        let near_blocks = blocks.filter(move |(_, block)| overlap(block, &spans));
-        near_blocks.flat_map(|(edges, _)| edges).filter(move |edge| overlap(&edge.spans, &spans))
+        let descend = |places: Vec<usize>, boxes: &Vec<Spans>| {
+            let inner = places.into_iter().flat_map(|it| FAN * it..boxes.len().min(FAN * (it + 1)));
+            inner.filter(|&place| gap(&boxes[place], &spans) <= reach).collect()
+        };
+        self.levels.iter().rev().fold(vec![0], descend).into_iter().map(|place| &self.all[place])
     }
 
     /// For each vertex, the largest L1 ball that holds no other vertex and meets no other edge

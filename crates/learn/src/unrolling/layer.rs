@@ -1,10 +1,11 @@
 //! A first hidden layer that holds each of its neurons once.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use creases_exact::{Number, Rational};
 use creases_network::Affine;
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 /// An affine function of the plane that is not constant.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -23,7 +24,10 @@ impl Form {
     }
 
     pub fn negated(&self) -> Self {
-        self.over(&Rational::from(-1))
+        Self {
+            weights: self.weights.clone().map(|weight| -weight),
+            constant: -self.constant.clone(),
+        }
     }
 
     fn over(&self, divisor: &Rational) -> Self {
@@ -51,14 +55,17 @@ impl Sum {
 
 /// The index of each neuron. Its form is scaled so that the larger weight has size 1.
 #[derive(Default)]
-pub(super) struct FirstLayer(HashMap<Form, usize>);
+pub(super) struct FirstLayer(FxHashMap<Form, usize>);
 
 impl FirstLayer {
     /// Adds `weight · r(form)` to `sum`.
     pub fn add_relu(&mut self, sum: &mut Sum, form: &Form, weight: &Rational) {
         let [x, y] = form.weights.clone().map(Rational::abs);
         let (scale, next) = (x.max(y), self.0.len());
-        let neuron = *self.0.entry(form.over(&scale)).or_insert(next);
+        let neuron = *self
+            .0
+            .entry(if scale == 1 { form.clone() } else { form.over(&scale) })
+            .or_insert(next);
         *sum.terms.entry(neuron).or_default() += scale * weight;
     }
 
