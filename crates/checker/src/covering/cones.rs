@@ -3,12 +3,13 @@
 //! A linear map into a lower dimension sends some direction to zero. If that is a secant's, the
 //! secant's ends collide.
 
-use std::cmp::Ordering::{self, Greater, Less};
+use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use creases_certificate::{Cone, Covering};
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::arcs::Trail;
 use super::cell::{Cell, negated, normal};
@@ -107,30 +108,33 @@ fn walls(
     }
 }
 
-/// Whether some vectors are certainly on the inner side of a wall, and some on the outer.
-fn sides<N: Arithmetic>(wall: &[N], vectors: &[Vector<N>]) -> [bool; 2] {
-    let signs: Vec<Option<Ordering>> =
-        vectors.iter().map(|it| dot(wall, it).certain_sign()).collect();
-    [Greater, Less].map(|side| signs.contains(&Some(side)))
+/// The sign of a wall at each vector, where that is certain.
+fn signs<N: Arithmetic>(wall: &[N], vectors: &[Vector<N>]) -> SmallVec<[Option<Ordering>; 9]> {
+    vectors.iter().map(|it| dot(wall, it).certain_sign()).collect()
 }
 
-/// The walls through n - 1 of the vectors that have all on one side, unless the vectors do not
-/// span R^n. Every facet of their cone is among these.
+/// The walls through n - 1 of the vectors that have all on one side, each once, unless the vectors
+/// do not span R^n. Every facet of their cone is among these.
 fn supporting_walls(vectors: &[Vector<Exact>], dimension: usize) -> Option<Vec<Vector<Exact>>> {
     let estimates = vectors.iter().map(|it| it.iter().map(Interval::from).collect()).collect_vec();
-    let (mut walls, mut is_solid) = (Vec::new(), false);
+    let sides = |signs: &[_]| [Greater, Less].map(|side| signs.contains(&Some(side)));
+    let (mut walls, mut is_solid) = (Vec::<(_, SmallVec<_>)>::new(), false);
     for chosen in (0..vectors.len()).combinations(dimension - 1) {
+        if walls.iter().any(|(_, signs)| chosen.iter().all(|&at| signs[at] == Some(Equal))) {
+            continue;
+        }
         let estimate = normal::<Interval>(&chosen.iter().map(|&at| &estimates[at]).collect_vec());
-        if sides(&estimate, &estimates) == [true; 2] {
+        if sides(&signs(&estimate, &estimates)) == [true; 2] {
             is_solid = true;
             continue;
         }
         let wall = normal(&chosen.iter().map(|&at| &vectors[at]).collect_vec());
-        let [inner, outer] = sides(&wall, vectors);
+        let signs = signs(&wall, vectors);
+        let [inner, outer] = sides(&signs);
         is_solid |= inner || outer;
         if inner != outer {
-            walls.push(if inner { wall } else { negated(wall) });
+            walls.push((if inner { wall } else { negated(wall) }, signs));
         }
     }
-    is_solid.then_some(walls)
+    is_solid.then(|| walls.into_iter().map(|(wall, _)| wall).collect())
 }
