@@ -7,6 +7,8 @@ use creases_progress::Progress;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use crate::chart::Chart;
+use crate::search::Settings;
 use crate::{Cell, Domain, DomainError, Engine, Pattern, Split, Visitor};
 
 /// Why the cells on some domain cannot be certified.
@@ -26,16 +28,17 @@ pub enum CertifyError {
 impl Split<'_> {
     /// The node of a certificate's tree that stands for this split.
     pub fn node(&self) -> Vec<u32> {
-        let (neuron, sides) = (self.neuron(), self.sides());
-        let rest = match &self.engine.network().layers()[neuron.layer].activation {
+        let neuron = self.neuron();
+        let node =
+            |rest: &[usize]| [neuron.layer].iter().chain(rest).map(|&it| it as u32).collect();
+        match &self.engine.network().layers()[neuron.layer].activation {
             Activation::Max(sizes) => {
                 let first: usize = sizes[..neuron.index].iter().sum();
-                sides.iter().map(|side| first + side).collect()
+                node(&self.sides().iter().map(|side| first + side).collect_vec())
             }
-            Activation::Clip { .. } => vec![neuron.index, sides[0]],
-            _ => vec![neuron.index],
-        };
-        [neuron.layer].into_iter().chain(rest).map(|index| index as u32).collect()
+            Activation::Clip { .. } => node(&[neuron.index, self.sides()[0]]),
+            _ => node(&[neuron.index]),
+        }
     }
 }
 
@@ -113,7 +116,8 @@ impl Engine<'_> {
         let patterns = (parts.len() > 1).then(FxHashSet::default);
         let (mut recorder, mut leaves) = (Recorder { splits: Vec::new(), patterns }, 0);
         for part in parts.iter().max_set_by_key(|part| part.dimension(network.inputs())) {
-            let tally = self.split(part, &mut recorder, progress)?;
+            let (chart, settings) = (Chart::new(self, part)?, Settings::for_patterns(None));
+            let tally = self.subdivide(&chart, &mut recorder, progress, settings);
             if !tally.complete {
                 return Ok(None);
             }

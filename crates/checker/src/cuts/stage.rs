@@ -55,8 +55,9 @@ struct Stage {
     branches: Vec<u32>,
     rows: Estimate,
     exact_rows: OnceCell<Vec<OnceCell<Vector<Exact>>>>,
-    /// The units that bent inside the piece that entered this layer.
-    late: Vec<u32>,
+    /// The units that bent inside the piece that entered this layer, by their places among the
+    /// columns of the next.
+    late: Vec<usize>,
     /// The rows of the next layer without the late units. All parts of that piece share them.
     ahead: Estimate,
 }
@@ -199,11 +200,8 @@ impl<'a> Stages<'a> {
         let (before, columns) = (&self.layers[layer - 1], &self.replay.weights[layer].columns);
         dispatch!(self.replay.level, _ => {
             sums.resume(&before.ahead);
-            for &unit in &before.late {
-                let column = self.replay.first_columns[layer - 1] + unit as usize;
-                if let Ok(place) = columns.binary_search_by_key(&column, |it| it.0) {
-                    self.add(&mut sums, &columns[place]);
-                }
+            for &place in &before.late {
+                self.add(&mut sums, &columns[place]);
             }
         });
         sums
@@ -246,11 +244,15 @@ impl<'a> Stages<'a> {
 
     /// Sums the rows of the next layer as far as is possible while the units `open` are.
     pub fn look_ahead(&mut self, layer: usize, open: &[u32]) {
-        if layer + 1 < self.replay.weights.len() {
-            let spare = std::mem::take(&mut self.layers[layer].ahead);
-            self.layers[layer].ahead = self.sum_all(layer + 1, spare);
-            open.clone_into(&mut self.layers[layer].late);
-        }
+        let Some(weights) = self.replay.weights.get(layer + 1) else { return };
+        let first = self.replay.first_columns[layer];
+        let place = |&unit: &u32| {
+            weights.columns.binary_search_by_key(&(first + unit as usize), |it| it.0).ok()
+        };
+        let spare = std::mem::take(&mut self.layers[layer].ahead);
+        self.layers[layer].ahead = self.sum_all(layer + 1, spare);
+        self.layers[layer].late.clear();
+        self.layers[layer].late.extend(open.iter().filter_map(place));
     }
 }
 
