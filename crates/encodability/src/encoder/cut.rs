@@ -110,8 +110,13 @@ impl Cutter<'_> {
             |output: usize, axis: usize| images[(axis + 1) * outputs + output] - images[output];
         let turn = filtered_turn(corners.len() - 1, outputs, slope)?;
         self.block.splits.push(Vec::new());
-        self.block.corners.extend(corners.iter().map(|&corner| Some(corner as u32)));
-        self.block.images.extend_from_slice(&images);
+        // The order is that of a cell's corners, so that no result depends on which way was taken.
+        let order: &[usize] =
+            if corners.len() == 3 { &[2, 0, 1] } else { &[0, 1][..corners.len()] };
+        for &corner in order {
+            self.block.corners.push(Some(corners[corner] as u32));
+            self.block.images.extend_from_slice(&images[corner * outputs..][..outputs]);
+        }
         let (simplex, corners, pattern) =
             (simplex as u32, corners.len() as u32, stretch.pattern.clone());
         self.block.pieces.push(Piece { simplex, corners, pattern, turn, share: 1.0 });

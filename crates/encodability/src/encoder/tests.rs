@@ -196,3 +196,23 @@ fn a_fine_path_has_the_cells_and_folds_of_the_segment_that_it_traces() {
         assert!((fine.2 - coarse.2).abs() < 1e-3, "{network:?}");
     }
 }
+
+#[test]
+fn a_stretch_gives_the_pieces_that_its_simplices_give_one_by_one() {
+    let mut rng = ChaCha8Rng::seed_from_u64(4);
+    let along = (0..200).flat_map(|step| [7, 3].map(|it| Rational::from((it * step, 500)).into()));
+    let shapes = [square(30), Shape::polyline(2, along.collect()).unwrap()];
+    for (shape, outputs) in shapes.iter().cartesian_product([1, 2, 2, 3]) {
+        let network = random_network(&mut rng, 2, outputs);
+        let (engine, count) = (Engine::new(&network), shape.simplex_count());
+        let [together, singly] = [count, 1].map(|length| {
+            let cut =
+                |start| Block::cut(shape, &engine, start..start + length, &Progress::default());
+            let blocks = (0..count).step_by(length).map(cut).collect_vec();
+            let pieces = blocks.iter().flat_map(|block| &block.pieces);
+            let pieces = pieces.map(|it| (it.simplex, it.pattern.clone(), it.turn, it.share));
+            (pieces.collect_vec(), blocks.iter().flat_map(|it| it.corners.clone()).collect_vec())
+        });
+        assert_eq!(together, singly, "{network:?}");
+    }
+}
