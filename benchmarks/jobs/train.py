@@ -15,7 +15,6 @@ import torch
 from benchmarks.harness import best_of, command_line, creases, duration, table
 
 LEARNING_RATE = 0.003
-SEEDS = range(9)
 ACTIVATIONS = {"relu": torch.nn.ReLU, "tanh": torch.nn.Tanh}
 
 
@@ -28,6 +27,7 @@ class Case:
     activation: str
     batch: int
     epochs: int
+    seeds: int = 9
 
     def arguments(self, network: Path, samples: Path) -> list[object]:
         return [
@@ -39,7 +39,8 @@ class Case:
 
 CASES = [
     Case("sine", (1, 20, 20, 1), "tanh", 32, 500),
-    Case("spiral", (2, 32, 32, 1, 32, 32, 2), "relu", 64, 200),
+    # A run either unrolls the spiral or folds it, so the median needs more seeds.
+    Case("spiral", (2, 32, 32, 1, 32, 32, 2), "relu", 64, 200, seeds=41),
     Case("face", (3, 64, 64, 2, 64, 64, 3), "relu", 64, 25),
     Case("moons", (2, 256, 256, 256, 1), "relu", 128, 100),
     Case("face", (3, 768, 384, 192, 96, 48, 2, 48, 96, 192, 384, 768, 3), "relu", 256, 8),
@@ -86,22 +87,23 @@ def measure(case: Case, scratch: Path) -> list[object]:
     if runs[0].answer != runs[1].answer or not math.isclose(loss, runs[0].answer["loss"], rel_tol=1e-2):
         raise RuntimeError(f"{case}: the thread counts or onnxruntime disagree")
 
-    tensors = torch.from_numpy(inputs), torch.from_numpy(targets)
+    tensors, seeds = (torch.from_numpy(inputs), torch.from_numpy(targets)), range(case.seeds)
 
     def peer_seconds(threads: int) -> float:
         return best_of(lambda: train_in_torch(case, *tensors, threads))[0]
 
     def our_losses(*flags: str) -> list[float]:
-        lines = (command_line([*case.arguments(network, samples), *flags, "--seed", seed], 2) for seed in SEEDS)
+        lines = (command_line([*case.arguments(network, samples), *flags, "--seed", seed], 2) for seed in seeds)
         return [json.loads(subprocess.check_output(line))["loss"] for line in lines]
 
-    losses = our_losses(), our_losses("--lecun"), [train_in_torch(case, *tensors, 2, seed) for seed in SEEDS]
+    losses = our_losses(), our_losses("--lecun"), [train_in_torch(case, *tensors, 2, seed) for seed in seeds]
     return [
         f"{'-'.join(map(str, case.widths))} {case.activation}",
         case.batch,
         runs[0].answer["steps"],
         " / ".join(duration(run.seconds) for run in runs),
         " / ".join(duration(peer_seconds(threads)) for threads in (1, 2)),
+        case.seeds,
         *(f"{statistics.median(column):.1e}" for column in losses),
     ]
 
@@ -109,12 +111,22 @@ def measure(case: Case, scratch: Path) -> list[object]:
 def section(scratch: Path) -> str:
     # The first optimiser that PyTorch makes imports its compiler, which is start-up too.
     torch.optim.Adam(torch.nn.Linear(1, 1).parameters(), fused=True).step()
-    header = ["network", "batch", "steps", "creases", "PyTorch", "loss", "loss with `--lecun`", "PyTorch's loss"]
+    header = [
+        "network",
+        "batch",
+        "steps",
+        "creases",
+        "PyTorch",
+        "seeds",
+        "loss",
+        "loss with `--lecun`",
+        "PyTorch's loss",
+    ]
     return (
         "## Training\n\n"
         "Adam on the squared error of built-in data, with one thread / two threads. `creases train` is timed as a "
         f"whole process, writing included; PyTorch {torch.__version__} (eager, fused Adam) without its start-up. "
-        f"Losses are medians over {len(SEEDS)} seeds. They differ by the starting weights: for a ReLU with n inputs "
+        "Losses are medians over the seeds. They differ by the starting weights: for a ReLU with n inputs "
         "these lie within √(6/n), within √(3/n) under `--lecun`, and within √(1/n) in PyTorch. "
         "onnxruntime recomputes the loss of a written network.\n\n"
         + table(header, (measure(case, scratch) for case in CASES))
