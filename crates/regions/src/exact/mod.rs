@@ -1,5 +1,6 @@
 //! The one place that falls back to big integers.
 
+mod gap;
 mod inside;
 mod stages;
 mod vertex;

@@ -1,8 +1,8 @@
 //! Signs that a vertex's running error bounds do not show.
 //!
 //! In turn: zeros that follow from the network's structure are recognised; the vertex is solved
-//! for afresh from its facets; coarse rows are recomputed in twice the precision; and what remains
-//! goes to big integers.
+//! for afresh from its facets; zeros that follow from small integers are recognised; coarse rows
+//! are recomputed in twice the precision; and what remains goes to big integers.
 
 use std::ops::Range;
 
@@ -48,16 +48,24 @@ impl Polytopes {
         {
             self.reevaluate(context, corner, batch);
         }
-        if !context.chart.central && facets.iter().any(|&form| is_far(context, form)) {
-            let level = spanned(context, &facets, batch, self.undecided(corner, wanted), false);
+        let is_infinite = facets.iter().any(|&form| is_far(context, form));
+        let mut wanted = self.undecided(corner, wanted);
+        if is_infinite && !context.chart.central {
+            let level = spanned(context, &facets, batch, wanted, false);
             self.has_met_level_row |= level != 0;
-            self.decide_by_constants(context, corner, batch, level);
+            wanted &= !self.decide_level_rows(context, corner, batch, level);
         }
-        let wanted = self.undecided(corner, wanted);
-        let wanted = wanted & !spanned(context, &facets, batch, wanted, true);
+        wanted &= !spanned(context, &facets, batch, wanted, true);
         if wanted != 0 && self.solve(context, corner) {
             self.reevaluate(context, corner, batch);
         }
+        let (vertex, numbers) = (self.vertex(corner), &self.numbers[at..]);
+        let zeros = below_gap(context, &vertex, numbers, batch, self.undecided(corner, wanted));
+        wanted &= !if is_infinite {
+            self.decide_level_rows(context, corner, batch, zeros)
+        } else {
+            zeros
+        };
         let wanted = self.undecided(corner, wanted);
         if wanted == 0 {
             return;
@@ -84,19 +92,30 @@ impl Polytopes {
         }
     }
 
-    /// Signs rows that do not grow towards an infinitely far corner. They have the same values where
-    /// its kinks meet the coordinate planes.
-    fn decide_by_constants(&mut self, context: &Context, corner: usize, batch: Batch, level: u32) {
-        let corner = &mut self.corners[corner];
-        let facets = &self.vertices[corner.vertex as usize];
-        if level != 0
-            && let Some(point) = meet_any(context, facets, false)
-        {
-            let values = &mut [Lanes::default(); 2 * Batch::MOST / LANES];
-            let (above, below) = evaluate(context, batch, &point, values);
-            corner.above |= above & level;
-            corner.below |= below & level;
-        }
+    /// Signs the `level` rows, which do not grow towards an infinitely far corner, and so have the
+    /// same values where its kinks meet the coordinate planes. Returns those that it decided.
+    fn decide_level_rows(
+        &mut self,
+        context: &mut Context,
+        corner: usize,
+        batch: Batch,
+        level: u32,
+    ) -> u32 {
+        let vertex = self.vertex(corner);
+        let Some(point) = (level != 0).then(|| meet_any(context, &vertex, false)).flatten() else {
+            return 0;
+        };
+        let numbers = &mut [Lanes::default(); 2 + 2 * Batch::MOST / LANES];
+        numbers[..2].copy_from_slice(&point);
+        let (above, below) = evaluate(context, batch, numbers);
+        self.corners[corner].above |= above & level;
+        self.corners[corner].below |= below & level;
+        let signed = level & (above | below);
+        signed | below_gap(context, &vertex, numbers, batch, level & !signed)
+    }
+
+    fn vertex(&self, corner: usize) -> Vertex {
+        self.vertices[self.corners[corner].vertex as usize]
     }
 
     /// Whether a corner is the point through which every kink of a network without biases passes.
@@ -149,8 +168,7 @@ impl Polytopes {
     /// Recomputes a corner's values from its coordinates.
     fn reevaluate(&mut self, context: &Context, corner: usize, batch: Batch) {
         let corner = &mut self.corners[corner];
-        let (point, values) = self.numbers[corner.at as usize..].split_at_mut(2);
-        let (above, below) = evaluate(context, batch, point, values);
+        let (above, below) = evaluate(context, batch, &mut self.numbers[corner.at as usize..]);
         corner.above |= above;
         corner.below |= below;
     }
@@ -179,9 +197,34 @@ fn spanned(
     lanes.fold(0, |mask, lane| mask | 1 << lane)
 }
 
-/// Writes a batch's values at a point with errors, and returns the rows that are above and below zero.
-fn evaluate(context: &Context, batch: Batch, point: &[Lanes], values: &mut [Lanes]) -> (u32, u32) {
-    let blocks = context.rows.blocks(batch);
+/// Those of the `wanted` rows whose values, among a corner's `numbers`, are too small not to be zero.
+fn below_gap(
+    context: &mut Context,
+    vertex: &Vertex,
+    numbers: &[Lanes],
+    batch: Batch,
+    wanted: u32,
+) -> u32 {
+    if wanted == 0 {
+        return 0;
+    }
+    // The point is a multiple of one whose w is 1, or whose greatest coordinate is if it has no w.
+    let least = |at: usize| numbers[0].0[at].abs() - numbers[1].0[at];
+    let w = context.chart.dimension();
+    let is_finite = numbers[0].0[w] != 0.0
+        || !vertex.facet_rows().any(|row| is_far(context, context.rows.form(row)));
+    let scale = if is_finite { least(w) } else { (0..w).map(least).fold(0.0, f64::max) };
+    let determinant = context.determinant_bound(vertex.facet_rows());
+    let is_zero = |&lane: &usize| {
+        let size = |part: usize| numbers[2 + lane / LANES * 2 + part].0[lane % LANES].abs();
+        (size(0) + size(1)) * context.denominator(batch.first + lane) * determinant < scale
+    };
+    bits(wanted).filter(is_zero).fold(0, |mask, lane| mask | 1 << lane)
+}
+
+/// Writes a batch's values after a point and its errors. Returns the rows that are above and below zero.
+fn evaluate(context: &Context, batch: Batch, numbers: &mut [Lanes]) -> (u32, u32) {
+    let (blocks, (point, values)) = (context.rows.blocks(batch), numbers.split_at_mut(2));
     dispatch!(creases_exact::simd_level(), simd => {
         with_width!(context.rows.stride - 1, N => evaluate_at::<_, N>(simd, blocks, &point[0], &point[1], values), [1 2 3 4 5 6 7 8])
     })

@@ -1,7 +1,8 @@
 //! Proofs that some strict inequalities have no solution.
 //!
 //! Where all the inequalities hold, any positive combination of them is positive. So a piece is
-//! empty if some such combination is negative on the whole cube, or is exactly zero.
+//! empty if some such combination is negative on the whole cube, is exactly zero, or is too small
+//! for rows of small integers.
 
 use creases_exact::{UNIT_ROUNDOFF, float_dot};
 
@@ -14,7 +15,7 @@ use crate::rows::{Form, Rows};
 /// Reusable memory for the proofs.
 #[derive(Clone, Debug, Default)]
 pub struct Refuter {
-    /// The combination that was last tried.
+    /// The combination that was last tried. If it failed, its greatest weight comes first.
     pub terms: Vec<Term>,
     sum: Vec<f64>,
     /// Scaled rows, one after another, and the Cholesky factor of their Gram matrix.
@@ -33,8 +34,19 @@ impl Refuter {
             return true;
         }
         let entries = variables.count + usize::from(!variables.is_cone);
-        (self.terms.len() > entries || self.are_dependent(context))
-            && self.cancels(&context.rows, reach + constant.abs())
+        let is_dependent = self.terms.len() > entries || self.are_dependent(context);
+        self.terms.sort_unstable_by(|a, b| b.weight.total_cmp(&a.weight));
+        (is_dependent && self.cancels(&context.rows, reach + constant.abs()))
+            || self.is_within_gap(context, reach + constant)
+    }
+
+    /// Whether a combination that is at most `most` on the cube leaves its first row no room to be
+    /// positive at any vertex of the cube and the other rows.
+    fn is_within_gap(&self, context: &mut Context, most: f64) -> bool {
+        self.terms.split_first().is_some_and(|(first, others)| {
+            let value = most / (first.weight * first.scale.abs()) * context.denominator(first.row);
+            value * context.determinant_bound(others.iter().map(|term| term.row)) < 1.0
+        })
     }
 
     /// Whether the network's structure makes the combination's rows dependent.
@@ -68,7 +80,6 @@ impl Refuter {
     /// Hold the greatest weight fixed. If the other rows have a least singular value σ, they are
     /// independent, and changing their weights by at most `residual` / σ cancels the combination.
     fn cancels(&mut self, rows: &Rows, residual: f64) -> bool {
-        self.terms.sort_unstable_by(|a, b| b.weight.total_cmp(&a.weight));
         let (Some((_, others)), Some(least)) = (self.terms.split_first(), self.terms.last()) else {
             return false;
         };
