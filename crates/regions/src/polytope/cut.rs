@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Simd, dispatch, f64x8, u64x8};
 
 use super::load::{OUTWARD, certain_signs};
-use super::{CROWDED, Corner, NO_FACET, Polytopes, Vertex};
+use super::{CROWDED, Corner, MOST_DIMENSIONS, NO_FACET, Polytopes, Vertex};
 use crate::context::Context;
 use crate::lanes::{LANES, Lanes, bits};
 use crate::piece::Piece;
@@ -114,6 +114,22 @@ impl Polytopes {
             self.touch(side, knife);
             self.piece(start..self.corners.top())
         })
+    }
+
+    /// The two parts of `piece`, good only for listing their facets: the new one, and those through
+    /// the old corners on each side. One false corner stands for all the new ones.
+    pub fn outline(&mut self, piece: Piece, batch: Batch, lane: usize) -> [Piece; 2] {
+        let (knife, start) = (Knife::new(piece, batch, lane, 0), self.corners.top());
+        let (mut facets, vertex) = ([NO_FACET; MOST_DIMENSIONS], self.vertices.top() as u32);
+        facets[0] = knife.facet;
+        self.vertices.grow(1).1[0] = Vertex { facets, is_solved: true };
+        self.sort_corners(piece, lane);
+        self.copy_side(BELOW);
+        let (old, new) = self.corners.grow(1);
+        new[0] = Corner { facets: 1 << (knife.facet % 64), vertex, ..old[start] };
+        let middle = old.len();
+        self.copy_side(ABOVE);
+        [self.piece(start..middle + 1), self.piece(middle..self.corners.top())]
     }
 
     /// The facet that the cut gives the positive part, without coordinates.

@@ -34,6 +34,8 @@ pub struct Plan<'s> {
     pub open: usize,
     /// Whether only a count is wanted and no other kinks are open.
     pub is_final: bool,
+    /// Whether the batch ends in cells, and these need no corners.
+    pub ends_in_outlines: bool,
 }
 
 /// One side of a kink.
@@ -62,7 +64,13 @@ impl<V: Visitor> Search<'_, V> {
         for lane in bits(crossing) {
             remaining &= remaining - 1;
             let top = self.pieces.top();
-            match self.pieces.cut(&mut self.context, piece, plan.batch, lane, remaining) {
+            let cut = match &mut self.pieces {
+                Pieces::Polytopes(polytopes) if plan.ends_in_outlines && remaining == 0 => {
+                    Cut::Parts(polytopes.outline(piece, plan.batch, lane))
+                }
+                pieces => pieces.cut(&mut self.context, piece, plan.batch, lane, remaining),
+            };
+            match cut {
                 Cut::Zero => self.context.pattern.set(unit(self, lane), false),
                 Cut::Whole(on) => self.context.pattern.set(unit(self, lane), on),
                 Cut::Parts(parts) => {

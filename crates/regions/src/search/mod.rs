@@ -46,7 +46,7 @@ pub(crate) struct Settings {
     pub parallel: bool,
     /// Whether pieces are linear programs whatever the dimension.
     pub by_programs: bool,
-    /// Whether a piece may become a linear program where that is faster, though its cells then have no corners.
+    /// Whether a cell may come without true corners, where that is faster.
     pub may_drop_corners: bool,
 }
 

@@ -31,7 +31,8 @@ impl<V: Visitor> Search<'_, V> {
             return self.visitor.interrupt();
         }
         let (pieces, rows) = (self.pieces.top(), self.context.rows.top());
-        let piece = self.pieces.renew(&mut self.context, piece);
+        let is_outline = self.job.may_drop_corners() && self.open_with_twins(system, marks) == 0;
+        let piece = if is_outline { piece } else { self.pieces.renew(&mut self.context, piece) };
         stacker::maybe_grow(STACK_RESERVE, STACK_GROWTH, || {
             loop {
                 let (circuit, hull) =
@@ -191,6 +192,9 @@ impl<V: Visitor> Search<'_, V> {
         for (row, &slot) in (batch.first..).zip(&slots[..batch.count]) {
             self.copy_row(system, slot as usize, row);
         }
+        let ends_in_outlines = self.job.may_drop_corners()
+            && batch.count == front.open
+            && batch.count == self.open_with_twins(system, marks);
         let stage = stage.expect("inputs have no kinks") as usize;
         Plan {
             system,
@@ -202,7 +206,15 @@ impl<V: Visitor> Search<'_, V> {
             stage,
             open: front.open,
             is_final,
+            ends_in_outlines,
         }
+    }
+
+    /// How many units a round's marks leave open.
+    #[inline(always)]
+    fn open_with_twins(&self, system: &System, marks: usize) -> usize {
+        let marks = &self.marks[marks..marks + system.blocks().len()];
+        marks.iter().map(|marks| marks.open.count_ones() as usize).sum()
     }
 
     /// Copies a row of the last sweep.
