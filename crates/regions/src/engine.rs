@@ -7,8 +7,7 @@ use creases_network::{Activation, Network};
 use crate::circuit::{Circuit, Gate};
 use crate::dependence::Sources;
 use crate::exact::IntegerStages;
-use crate::lanes::Lanes;
-use crate::system::{Wiring, weight_tails};
+use crate::system::{FineWiring, Wiring};
 use crate::{Pattern, Shard};
 
 /// One value of one layer, both counted from 0 as in [`Network::layers`].
@@ -30,7 +29,7 @@ pub struct Engine<'n> {
     pub(crate) circuit: Circuit<'n>,
     pub(crate) wiring: Wiring,
     pub(crate) shard: Option<Shard>,
-    weight_tails: OnceLock<Option<Vec<Lanes>>>,
+    fine_wiring: OnceLock<Option<FineWiring>>,
     integers: OnceLock<IntegerStages>,
     essential_inputs: OnceLock<Vec<usize>>,
     sources: OnceLock<Sources>,
@@ -45,7 +44,7 @@ impl<'n> Engine<'n> {
             wiring: Wiring::new(&circuit),
             circuit,
             shard: None,
-            weight_tails: OnceLock::new(),
+            fine_wiring: OnceLock::new(),
             integers: OnceLock::new(),
             essential_inputs: OnceLock::new(),
             sources: OnceLock::new(),
@@ -64,8 +63,8 @@ impl<'n> Engine<'n> {
         self.network
     }
 
-    pub(crate) fn weight_tails(&self) -> Option<&[Lanes]> {
-        self.weight_tails.get_or_init(|| weight_tails(&self.circuit)).as_deref()
+    pub(crate) fn fine_wiring(&self) -> Option<&FineWiring> {
+        self.fine_wiring.get_or_init(|| FineWiring::new(&self.circuit)).as_ref()
     }
 
     pub(crate) fn integers(&self) -> &IntegerStages {

@@ -6,41 +6,97 @@
 use creases_exact::{FineBall, Number, UNIT_ROUNDOFF};
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, dispatch, f64x8};
+use itertools::Itertools;
 
 use super::{Block, Wiring};
 use crate::chart::Chart;
 use crate::circuit::Circuit;
 use crate::lanes::{LANES, Lanes, bits};
+use crate::pattern::differences;
 use crate::{Engine, Pattern};
 
 /// The product of a weight and a radius must not underflow to zero, which would claim exactness.
 const LEAST_WEIGHT: f64 = 1e-100;
 
-/// What rounding took from each of a wiring's weights, unless some weight is too small to use.
-pub fn weight_tails(circuit: &Circuit) -> Option<Vec<Lanes>> {
-    let mut is_usable = true;
-    let tails = Wiring::with_weights(circuit, |weight, shift| {
-        let (head, fine) = (super::root::scaled(weight, shift), scaled(weight, shift));
-        is_usable &= head.abs() > LEAST_WEIGHT;
-        (fine.head - head) + fine.tail
-    });
-    is_usable.then_some(tails.weights)
+/// What a wiring leaves out of a network's numbers.
+pub struct FineWiring {
+    /// What rounding took from each weight.
+    tails: Vec<Lanes>,
+    /// For each unit, its bias, scaled as its row is, and its slope when it is off.
+    biases: Vec<FineBall>,
+    leaks: Vec<FineBall>,
+}
+
+impl FineWiring {
+    /// `None` if some weight is too small to use.
+    pub fn new(circuit: &Circuit) -> Option<Self> {
+        let mut is_usable = true;
+        let Wiring { weights: tails, exponents, .. } =
+            Wiring::with_weights(circuit, |weight, shift| {
+                let (head, fine) = (super::root::scaled(weight, shift), scaled(weight, shift));
+                is_usable &= head.abs() > LEAST_WEIGHT;
+                (fine.head - head) + fine.tail
+            });
+        let mut biases = vec![FineBall::default(); circuit.inputs];
+        let mut leaks = biases.clone();
+        for stage in &circuit.stages {
+            for (unit, bias) in stage.units.clone().zip(stage.map.bias()) {
+                biases.push(scaled(bias, -exponents[unit]));
+                leaks.push(stage.leak(unit).map(FineBall::from).unwrap_or_default());
+            }
+        }
+        is_usable.then_some(Self { tails, biases, leaks })
+    }
 }
 
 fn scaled(number: &Number, shift: i32) -> FineBall {
     if shift == 0 { number.into() } else { (&(number.to_rational() << shift)).into() }
 }
 
-/// The rows of the first blocks of the root system, under the pattern that was last asked about.
+/// What is known of one block. Times count the patterns that were asked about, from 1.
+#[derive(Clone, Copy, Debug, Default)]
+struct Record {
+    /// When its rows were last found to hold, and when they were computed.
+    rows_checked: u64,
+    rows_computed: u64,
+    /// The same for its values.
+    values_checked: u64,
+    values_computed: u64,
+    /// The lanes that were on for the values, and those whose values are not zero.
+    on: u8,
+    live: u8,
+}
+
+/// Rows of the root system. A block is computed when it is needed, and again only if something that
+/// it reads has changed.
 #[derive(Clone, Debug, Default)]
 pub struct FineRows {
     /// For each slot, the coefficients of its row, and of its value.
     rows: Vec<FineBall>,
     values: Vec<FineBall>,
-    /// For each block whose rows are known, the lanes that were on for its values.
-    known: Vec<u8>,
+    records: Vec<Record>,
+    /// The words of the last pattern.
+    pattern: Vec<u64>,
+    /// For the inputs and each stage, when the pattern last changed in it or before it.
+    changed: Vec<u64>,
+    now: u64,
     /// The terms of the current block whose sources are not zero.
     live: Vec<(usize, usize)>,
+}
+
+/// What the rows are of.
+struct Subject<'a> {
+    wiring: &'a Wiring,
+    fine: &'a FineWiring,
+    chart: &'a Chart,
+    pattern: &'a Pattern,
+    /// The length of a row.
+    width: usize,
+}
+
+/// 0 for a block of inputs; otherwise one more than the index of its stage.
+fn level(block: &Block) -> usize {
+    block.stage.map_or(0, |stage| stage as usize + 1)
 }
 
 impl FineRows {
@@ -52,53 +108,79 @@ impl FineRows {
         pattern: &Pattern,
         unit: usize,
     ) -> Option<&[FineBall]> {
-        let (tails, wiring, width) =
-            (engine.weight_tails()?, &engine.wiring, chart.dimension() + 1);
+        let (wiring, width) = (&engine.wiring, chart.dimension() + 1);
+        let subject = Subject { wiring, fine: engine.fine_wiring()?, chart, pattern, width };
+        if self.records.is_empty() {
+            self.records.resize(wiring.blocks.len(), Record::default());
+            self.rows.resize(wiring.blocks.len() * LANES * width, FineBall::default());
+            self.values.clone_from(&self.rows);
+            (self.changed, self.now) = (vec![1; engine.circuit.stages.len() + 1], 1);
+        }
+        let first_change = differences(&self.pattern, &pattern.0).next();
+        if let Some(unit) = first_change {
+            self.now += 1;
+            self.changed[engine.circuit.stage_index(unit) + 1..].fill(self.now);
+        }
+        self.pattern.clear();
+        self.pattern.extend_from_slice(&pattern.0);
         let slot = wiring.slots[unit] as usize;
-        let stage = wiring.blocks[slot / LANES].stage;
-        // The whole stage is computed, since its other rows are usually wanted next.
-        let needed = wiring.blocks.partition_point(|block| block.stage <= stage);
-        if self.rows.len() < needed * LANES * width {
-            self.rows.resize(needed * LANES * width, FineBall::default());
-            self.values.resize(self.rows.len(), FineBall::default());
-        }
-        for (index, block) in wiring.blocks[..needed].iter().enumerate() {
-            let on = block.lanes_on(pattern);
-            if index == self.known.len() {
-                self.start_rows(engine, chart, index);
-                dispatch!(creases_exact::simd_level(), simd => self.add_terms(simd, wiring, tails, index, width));
-                self.known.push(on);
-            } else if self.known[index] != on && block.stage != stage {
-                self.known
-                    .truncate(wiring.blocks.partition_point(|other| other.stage <= block.stage));
-                self.known[index] = on;
-            } else {
-                continue;
-            }
-            self.switch(&engine.circuit, block, index, width);
-        }
+        self.update_rows(&subject, slot / LANES);
         Some(&self.rows[slot * width..][..width])
     }
 
+    fn update_rows(&mut self, subject: &Subject, index: usize) {
+        let block = &subject.wiring.blocks[index];
+        if self.records[index].rows_checked >= self.changed[level(block).saturating_sub(1)] {
+            return;
+        }
+        let sources = subject.wiring.terms(block).0.iter().map(|&slot| slot as usize / LANES);
+        let newest = stacker::maybe_grow(64 << 10, 1 << 20, || {
+            sources.dedup().map(|source| self.update_values(subject, source)).max()
+        });
+        let record = &mut self.records[index];
+        record.rows_checked = self.now;
+        if newest.unwrap_or(0).max(1) > record.rows_computed {
+            record.rows_computed = self.now;
+            self.start_rows(subject, index);
+            dispatch!(creases_exact::simd_level(), simd => self.add_terms(simd, subject, index));
+        }
+    }
+
+    /// Returns when the block's values last changed.
+    #[inline(always)]
+    fn update_values(&mut self, subject: &Subject, index: usize) -> u64 {
+        let block = &subject.wiring.blocks[index];
+        if self.records[index].values_checked < self.changed[level(block)] {
+            let on = block.lanes_on(subject.pattern);
+            if on | block.leaks != 0 {
+                self.update_rows(subject, index);
+            }
+            let record = &mut self.records[index];
+            record.values_checked = self.now;
+            if on != record.on || record.rows_computed > record.values_computed {
+                (record.on, record.values_computed) = (on, self.now);
+                self.switch(subject, index);
+            }
+        }
+        self.records[index].values_computed
+    }
+
     /// Sets a block's rows to its biases, or for inputs to the chart.
-    fn start_rows(&mut self, engine: &Engine, chart: &Chart, index: usize) {
-        let (block, width) = (&engine.wiring.blocks[index], chart.dimension() + 1);
+    fn start_rows(&mut self, subject: &Subject, index: usize) {
+        let (block, &Subject { chart, width, .. }) = (&subject.wiring.blocks[index], subject);
         let rows = &mut self.rows[index * LANES * width..][..LANES * width];
         rows.fill(FineBall::default());
         for lane in bits(block.marks.open | block.marks.on) {
             let (unit, row) = (block.units[lane] as usize, &mut rows[lane * width..][..width]);
-            let Some(stage) = block.stage.map(|stage| &engine.circuit.stages[stage as usize])
-            else {
-                row[width - 1] = (&chart.origin[unit]).into();
-                for (entry, axis) in row.iter_mut().zip(&chart.axes) {
-                    *entry = axis
-                        .binary_search_by_key(&unit, |step| step.0)
-                        .map_or(*entry, |at| (&axis[at].1).into());
-                }
+            if block.stage.is_some() {
+                row[width - 1] = subject.fine.biases[unit];
                 continue;
-            };
-            row[width - 1] =
-                scaled(&stage.map.bias()[unit - stage.units.start], -engine.wiring.exponents[unit]);
+            }
+            row[width - 1] = (&chart.origin[unit]).into();
+            for (entry, axis) in row.iter_mut().zip(&chart.axes) {
+                let step = axis.binary_search_by_key(&unit, |step| step.0);
+                *entry = step.map_or(*entry, |at| (&axis[at].1).into());
+            }
         }
     }
 
@@ -107,23 +189,16 @@ impl FineRows {
     /// With n terms of total size S, the small parts total at most (n + 3) u S, and summing these
     /// 4n numbers loses at most 4n u of that. The weights' and the products' dropped tails add 3u² S.
     #[inline(always)]
-    fn add_terms<S: Simd>(
-        &mut self,
-        simd: S,
-        wiring: &Wiring,
-        tails: &[Lanes],
-        index: usize,
-        width: usize,
-    ) {
-        let block = &wiring.blocks[index];
-        let (sources, weights) = wiring.terms(block);
-        let is_live = |&(_, source): &(usize, usize)| {
-            !self.values[source..][..width].iter().all(|value| value.is_zero())
-        };
-        self.live.clear();
-        self.live.extend(
-            sources.iter().map(|&source| source as usize * width).enumerate().filter(is_live),
-        );
+    fn add_terms<S: Simd>(&mut self, simd: S, subject: &Subject, index: usize) {
+        let (block, width) = (&subject.wiring.blocks[index], subject.width);
+        let ((sources, weights), tails) = (subject.wiring.terms(block), &subject.fine.tails);
+        self.live.resize(sources.len(), (0, 0));
+        let mut count = 0;
+        for (term, slot) in sources.iter().map(|&slot| slot as usize).enumerate() {
+            self.live[count] = (term, slot * width);
+            count += usize::from(self.records[slot / LANES].live >> (slot % LANES) & 1);
+        }
+        self.live.truncate(count);
         let rounding = (2.0 * (self.live.len() + 4) as f64 * UNIT_ROUNDOFF).powi(2);
         for coordinate in (0..width).filter(|_| !self.live.is_empty()) {
             let zero = f64x8::splat(simd, 0.0);
@@ -150,21 +225,21 @@ impl FineRows {
     }
 
     /// Sets a block's values from its rows.
-    fn switch(&mut self, circuit: &Circuit, block: &Block, index: usize, width: usize) {
-        for lane in bits(block.marks.open | block.marks.on) {
-            let (unit, is_on) = (block.units[lane] as usize, self.known[index] >> lane & 1 == 1);
-            let leak = block
-                .stage
-                .and_then(|stage| circuit.stages[stage as usize].leak(unit))
-                .map_or(FineBall::default(), FineBall::from);
-            for at in (index * LANES + lane) * width..(index * LANES + lane + 1) * width {
-                // A radius on every nonzero value keeps its products from passing for exact zeros.
-                let value = if is_on { self.rows[at] } else { self.rows[at] * leak };
-                self.values[at] = if value.is_zero() {
-                    value
-                } else {
-                    FineBall::new(value.head, value.tail, value.radius)
-                };
+    fn switch(&mut self, subject: &Subject, index: usize) {
+        let (block, record) = (&subject.wiring.blocks[index], &mut self.records[index]);
+        record.live = 0;
+        for lane in bits(record.on | block.leaks) {
+            let (is_on, start) =
+                (record.on >> lane & 1 == 1, (index * LANES + lane) * subject.width);
+            let leak = subject.fine.leaks[block.units[lane] as usize];
+            for at in start..start + subject.width {
+                let mut value = if is_on { self.rows[at] } else { self.rows[at] * leak };
+                if !value.is_zero() {
+                    // A radius on every nonzero value keeps its products from passing for exact zeros.
+                    value = FineBall::new(value.head, value.tail, value.radius);
+                    record.live |= 1 << lane;
+                }
+                self.values[at] = value;
             }
         }
     }

@@ -17,7 +17,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 pub use compact::Scratch;
-pub use fine::{FineRows, weight_tails};
+pub use fine::{FineRows, FineWiring};
 pub use hull::Hull;
 pub use sweep::{Front, Pass, Scope, Sweep, range};
 
