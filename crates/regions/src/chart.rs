@@ -3,8 +3,11 @@
 //! The kernels work on homogeneous points `(t, w)` with no coordinate above 1 in size, which
 //! stand for the input `origin + Σ axis[i] · t[i] / w`.
 
+use std::sync::OnceLock;
+
 use creases_exact::{Number, Rational};
 
+use crate::exact::IntegerChart;
 use crate::{Domain, DomainError, Engine};
 
 /// The domain's shape in its own coordinates.
@@ -27,6 +30,7 @@ pub struct Chart {
     pub axes: Vec<Vec<(usize, Number)>>,
     /// Whether the zero input lies in the chart's span and every kink passes through it.
     pub central: bool,
+    integers: OnceLock<IntegerChart>,
 }
 
 impl Chart {
@@ -57,7 +61,11 @@ impl Chart {
             }
         };
         let central = spans_zero && !axes.is_empty() && engine.circuit.is_homogeneous;
-        Ok(Self { frame, origin, axes, central })
+        Ok(Self { frame, origin, axes, central, integers: OnceLock::new() })
+    }
+
+    pub fn integers(&self) -> &IntegerChart {
+        self.integers.get_or_init(|| IntegerChart::new(self))
     }
 
     pub fn dimension(&self) -> usize {

@@ -99,10 +99,10 @@ impl Pieces {
     }
 
     /// A stack with which another thread can go on from `piece`.
-    pub fn extract(&self, piece: Piece, batch: Batch) -> (Self, Piece) {
+    pub fn extract(&self, piece: Piece, blocks: usize) -> (Self, Piece) {
         match self {
             Self::Polytopes(polytopes) => {
-                let (polytopes, piece) = polytopes.extract(piece, batch.blocks());
+                let (polytopes, piece) = polytopes.extract(piece, blocks);
                 (Self::Polytopes(polytopes), piece)
             }
             Self::Programs(_) => (self.clone(), piece),

@@ -71,7 +71,7 @@ pub trait Visitor: Sized + Send {
     /// The subdivision is stopping, and has left out a piece that this visitor would have seen next.
     fn interrupt(&mut self) {}
 
-    /// A visitor for the second part of the latest split, which another thread may then take.
+    /// A visitor for the last part of the latest split, which another thread may then take.
     /// By default there is none, and the whole subdivision runs on one thread.
     fn fork(&mut self) -> Option<Self> {
         None

@@ -32,7 +32,7 @@ impl Context<'_> {
                     return f64::INFINITY;
                 }
                 let of_stage = engine.integers().denominator(&engine.circuit, unit);
-                of_stage.to_f64() * self.oracle.chart_denominator().to_f64()
+                of_stage.to_f64() * self.chart.integers().denominator.to_f64()
             }
         }
     }

@@ -1,5 +1,6 @@
 //! The one place that falls back to big integers.
 
+mod chart;
 mod gap;
 mod inside;
 mod stages;
@@ -7,9 +8,11 @@ mod vertex;
 
 use std::sync::Arc;
 
-use creases_exact::{Integer, Number, Rational};
+use creases_exact::{Integer, Rational};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
+pub use self::chart::IntegerChart;
 pub use self::stages::IntegerStages;
 pub use self::vertex::ExactVertex;
 use crate::chart::Chart;
@@ -20,22 +23,16 @@ use crate::{Engine, Pattern};
 pub struct Oracle<'a> {
     engine: &'a Engine<'a>,
     chart: &'a Chart,
-    /// A common denominator of the chart's entries, once one is needed.
-    denominator: Option<Integer>,
-    rows: FxHashMap<u32, Arc<[Integer]>>,
-    /// The pattern under which `rows` hold.
+    /// For each stage, rows by their units, and vertices by their facets, of which the last is of that stage.
+    rows: Vec<FxHashMap<u32, Arc<[Integer]>>>,
+    vertices: Vec<FxHashMap<SmallVec<[Form; 4]>, Arc<ExactVertex>>>,
+    /// The pattern under which these hold.
     pattern: Pattern,
 }
 
 impl<'a> Oracle<'a> {
     pub fn new(engine: &'a Engine, chart: &'a Chart) -> Self {
-        Self {
-            engine,
-            chart,
-            denominator: None,
-            rows: FxHashMap::default(),
-            pattern: Pattern::new(0),
-        }
+        Self { engine, chart, rows: Vec::new(), vertices: Vec::new(), pattern: Pattern::new(0) }
     }
 
     /// A positive multiple of the coefficients of `form` on the chart, that of `w` last.
@@ -59,7 +56,7 @@ impl<'a> Oracle<'a> {
         let denominator = match form {
             Form::Frame(_) => Integer::from(1),
             Form::Unit(unit) | Form::Lead { winner: unit, .. } => {
-                self.chart_denominator().clone()
+                self.chart.integers().denominator.clone()
                     * self.engine.integers().denominator(&self.engine.circuit, unit as usize)
             }
         };
@@ -71,10 +68,12 @@ impl<'a> Oracle<'a> {
         let (circuit, integers) = (&self.engine.circuit, self.engine.integers());
         let row = |unit: u32| {
             let denominator = integers.denominator(circuit, unit as usize);
-            integers
-                .row(circuit, pattern, unit as usize)
-                .into_iter()
-                .map(move |entry| Rational::from((entry, denominator)))
+            let (terms, constant) = integers.row(circuit, pattern, unit as usize);
+            let mut dense = vec![Rational::new(); circuit.inputs + 1];
+            for (at, entry) in terms.into_iter().chain([(circuit.inputs, constant)]) {
+                dense[at] = (entry, denominator).into();
+            }
+            dense.into_iter()
         };
         match form {
             Form::Frame(_) => unreachable!("the frame is no function of the inputs"),
@@ -87,58 +86,39 @@ impl<'a> Oracle<'a> {
 
     /// Whether two units of a stage have one row, and read nothing that `is_open`.
     pub fn are_tied(
-        &mut self,
+        &self,
         pattern: &Pattern,
         units: [usize; 2],
         is_open: &dyn Fn(usize) -> bool,
     ) -> bool {
         let (circuit, integers) = (&self.engine.circuit, self.engine.integers());
-        let mut row =
-            |unit| Some(self.onto_chart(&integers.settled_row(circuit, pattern, unit, is_open)?));
+        let chart = self.chart.integers();
+        let row =
+            |unit| Some(chart.substitute(integers.settled_row(circuit, pattern, unit, is_open)?));
         row(units[0]).is_some_and(|first| row(units[1]) == Some(first))
     }
 
     fn unit_row(&mut self, pattern: &Pattern, unit: u32) -> Arc<[Integer]> {
+        self.follow(pattern);
+        let (engine, chart) = (self.engine, self.chart);
+        let row = || engine.integers().row(&engine.circuit, pattern, unit as usize);
+        let known = self.rows[engine.circuit.stage_index(unit as usize)].entry(unit);
+        known.or_insert_with(|| chart.integers().substitute(row())).clone()
+    }
+
+    /// Forgets what need not hold under `pattern`.
+    fn follow(&mut self, pattern: &Pattern) {
         let circuit = &self.engine.circuit;
-        if self.pattern != *pattern {
-            let changed = self.pattern.differences(pattern).next().unwrap_or(0);
-            self.rows.retain(|&unit, _| circuit.stage_of(unit as usize).units.start <= changed);
-            self.pattern.clone_from(pattern);
+        if self.pattern.0 == pattern.0 {
+            return;
         }
-        if let Some(row) = self.rows.get(&unit) {
-            return row.clone();
-        }
-        let over_inputs = self.engine.integers().row(circuit, pattern, unit as usize);
-        let row = self.onto_chart(&over_inputs);
-        self.rows.insert(unit, row.clone());
-        row
-    }
-
-    fn chart_denominator(&mut self) -> &Integer {
-        let entries =
-            self.chart.origin.iter().chain(self.chart.axes.iter().flatten().map(|(_, step)| step));
-        self.denominator.get_or_insert_with(|| stages::common_denominator(entries))
-    }
-
-    /// Substitutes the chart, times its denominator, into a row over the inputs and 1.
-    fn onto_chart(&mut self, row: &[Integer]) -> Arc<[Integer]> {
-        let chart = self.chart;
-        let denominator = self.chart_denominator();
-        let add =
-            |sum: Integer, input: usize, entry: &Number| match row[input] == 0 || entry.is_zero() {
-                true => sum,
-                false => sum + stages::times(entry, denominator) * &row[input],
-            };
-        let along = |axis: &Vec<(usize, Number)>| {
-            axis.iter().fold(Integer::new(), |sum, (input, step)| add(sum, *input, step))
-        };
-        let bias = Integer::from(&row[chart.origin.len()] * denominator);
-        let constant = chart
-            .origin
-            .iter()
-            .enumerate()
-            .fold(bias, |sum, (input, entry)| add(sum, input, entry));
-        chart.axes.iter().map(along).chain([constant]).collect()
+        let changed = self.pattern.differences(pattern).next();
+        let kept = changed.map_or(0, |unit| circuit.stage_index(unit) + 1);
+        self.rows.truncate(kept);
+        self.rows.resize_with(circuit.stages.len(), Default::default);
+        self.vertices.truncate(kept);
+        self.vertices.resize_with(circuit.stages.len(), Default::default);
+        self.pattern.0.clone_from(&pattern.0);
     }
 }
 

@@ -1,15 +1,15 @@
 //! The circuit with its denominators cleared, so that exact rows need no greatest common divisors.
 
+use std::collections::BinaryHeap;
 use std::sync::OnceLock;
 
 use creases_exact::{Integer, Number};
-use itertools::Itertools;
 
 use crate::Pattern;
 use crate::circuit::{Circuit, Gate, Stage};
 
 /// The terms and the bias of one row.
-type IntegerRow = (Vec<(usize, Integer)>, Integer);
+pub type IntegerRow = (Vec<(usize, Integer)>, Integer);
 
 struct IntegerStage {
     /// What the stage's rows are multiplied by.
@@ -27,15 +27,18 @@ struct Adjoints {
     /// For each unit: its place in `sums` counted from 1, or one of the two marks.
     places: Vec<u32>,
     sums: Vec<Integer>,
+    /// The units whose sums are yet to be taken.
+    pending: BinaryHeap<usize>,
 }
 
 const UNREAD: u32 = 0;
 const SILENT: u32 = u32::MAX;
 
 impl Adjoints {
-    fn take(&mut self, unit: usize) -> Integer {
-        let place = (self.places[unit] as usize).checked_sub(1);
-        place.and_then(|place| self.sums.get_mut(place)).map(std::mem::take).unwrap_or_default()
+    /// The last unit that is pending, and its sum.
+    fn pop(&mut self) -> Option<(usize, Integer)> {
+        let unit = self.pending.pop()?;
+        Some((unit, std::mem::take(&mut self.sums[self.places[unit] as usize - 1])))
     }
 }
 
@@ -80,8 +83,8 @@ impl IntegerStages {
         &self.0[circuit.stage_index(unit)].row_denominator
     }
 
-    /// The row of `unit` under `pattern`, over the inputs and then 1.
-    pub fn row(&self, circuit: &Circuit, pattern: &Pattern, unit: usize) -> Vec<Integer> {
+    /// The row of `unit` under `pattern`, over the inputs.
+    pub fn row(&self, circuit: &Circuit, pattern: &Pattern, unit: usize) -> IntegerRow {
         self.settled_row(circuit, pattern, unit, &|_| false).expect("no unit is open")
     }
 
@@ -92,10 +95,13 @@ impl IntegerStages {
         pattern: &Pattern,
         unit: usize,
         is_open: &dyn Fn(usize) -> bool,
-    ) -> Option<Vec<Integer>> {
+    ) -> Option<IntegerRow> {
         let last = circuit.stage_index(unit);
-        let mut adjoints =
-            Adjoints { places: vec![UNREAD; circuit.stages[last].units.start], sums: Vec::new() };
+        let mut adjoints = Adjoints {
+            places: vec![UNREAD; circuit.stages[last].units.start],
+            sums: Vec::new(),
+            pending: BinaryHeap::new(),
+        };
         let mut constant = Integer::new();
         let mut spread = |adjoints: &mut Adjoints, index: usize, unit: usize, adjoint: &Integer| {
             let (terms, bias) = self.integer_row(circuit, index, unit);
@@ -107,6 +113,7 @@ impl IntegerStages {
                         adjoints.places[*source] = SILENT
                     }
                     UNREAD => {
+                        adjoints.pending.push(*source);
                         adjoints.sums.push((weight * adjoint).into());
                         adjoints.places[*source] = adjoints.sums.len() as u32;
                     }
@@ -117,20 +124,21 @@ impl IntegerStages {
             Some(())
         };
         spread(&mut adjoints, last, unit, &Integer::from(1))?;
-        for (index, stage) in circuit.stages[..last].iter().enumerate().rev() {
-            let read = adjoints.places[stage.units.clone()]
-                .iter()
-                .positions(|&place| place != UNREAD && place != SILENT);
-            for unit in read.map(|row| stage.units.start + row).collect_vec() {
-                let (adjoint, slope) = (adjoints.take(unit), &self.0[index].slope);
-                let adjoint = match stage.leak(unit).filter(|_| !pattern.is_on(unit)) {
-                    Some(leak) => adjoint * times(leak, slope),
-                    None => adjoint * slope,
-                };
-                spread(&mut adjoints, index, unit, &adjoint)?;
+        let mut terms = Vec::new();
+        while let Some((unit, mut adjoint)) = adjoints.pop() {
+            if unit < circuit.inputs {
+                terms.push((unit, adjoint));
+                continue;
             }
+            let index = circuit.stage_index(unit);
+            let slope = &self.0[index].slope;
+            match circuit.stages[index].leak(unit).filter(|_| !pattern.is_on(unit)) {
+                Some(leak) => adjoint *= times(leak, slope),
+                None => adjoint *= slope,
+            }
+            spread(&mut adjoints, index, unit, &adjoint)?;
         }
-        Some((0..circuit.inputs).map(|input| adjoints.take(input)).chain([constant]).collect())
+        Some((terms, constant))
     }
 
     fn integer_row(&self, circuit: &Circuit, index: usize, unit: usize) -> &IntegerRow {

@@ -1,11 +1,16 @@
 //! The exact point at which some facets meet.
 
+use std::sync::Arc;
+
 use creases_exact::{Integer, Rational, Sign, integer_dot, nearest_f64, null_space};
 
 use super::Oracle;
 use crate::Pattern;
 use crate::chart::Frame;
 use crate::rows::Form;
+
+/// The most vertices that an oracle keeps for one stage.
+const MOST_VERTICES: usize = 256;
 
 /// The homogeneous point `near + Ω far`. The `w` of `near` is positive, and that of `far` zero.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -16,6 +21,27 @@ pub struct ExactVertex {
 }
 
 impl Oracle<'_> {
+    /// The same as [`Self::vertex`], remembered for the many pieces and rows that ask about it.
+    pub fn shared_vertex(&mut self, pattern: &Pattern, facets: &[Form]) -> Arc<ExactVertex> {
+        let stage = |form: &Form| match *form {
+            Form::Frame(_) => 0,
+            Form::Unit(unit) | Form::Lead { winner: unit, .. } => {
+                self.engine.circuit.stage_index(unit as usize)
+            }
+        };
+        let stage = facets.iter().map(stage).max().unwrap_or(0);
+        self.follow(pattern);
+        if let Some(vertex) = self.vertices[stage].get(facets) {
+            return vertex.clone();
+        }
+        let vertex = Arc::new(self.vertex(pattern, facets));
+        if self.vertices[stage].len() == MOST_VERTICES {
+            self.vertices[stage].clear();
+        }
+        self.vertices[stage].insert(facets.into(), vertex.clone());
+        vertex
+    }
+
     /// The point on `facets`, which are independent and as many as the dimension.
     pub fn vertex(&mut self, pattern: &Pattern, facets: &[Form]) -> ExactVertex {
         let dimension = self.chart.dimension();
@@ -25,7 +51,7 @@ impl Oracle<'_> {
         let rows: Vec<_> = facets.iter().map(|&form| self.row(pattern, form)).collect();
         // The equations are linear in their constants, so the two orders of Ω separate.
         let solve = |order_of_omega: bool| {
-            let equation = |(row, &is_far): (&std::sync::Arc<[Integer]>, &bool)| {
+            let equation = |(row, &is_far): (&Arc<[Integer]>, &bool)| {
                 let constant =
                     if is_far == order_of_omega { row[dimension].clone() } else { Integer::new() };
                 row[..dimension].iter().cloned().chain([constant]).map(Rational::from).collect()

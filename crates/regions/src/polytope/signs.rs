@@ -17,6 +17,9 @@ use crate::inverse::approximate_inverse;
 use crate::lanes::{FLOOR, LANES, Lanes, bits, with_width};
 use crate::rows::{Batch, Form};
 
+/// Coordinates with smaller errors gain little from rounding the exact ones.
+const SHARP: f64 = 1e-11;
+
 impl Polytopes {
     /// Makes the signs of the `wanted` rows exact at a run of corners. Those of `known` already are.
     #[inline(always)]
@@ -80,13 +83,15 @@ impl Polytopes {
         for lane in bits(self.undecided(corner, wanted)) {
             let form = context.rows.form(batch.first + lane);
             context.effort.exact += 1;
-            let vertex =
-                exact.get_or_insert_with(|| context.oracle.vertex(&context.pattern, &facets));
+            let vertex = exact
+                .get_or_insert_with(|| context.oracle.shared_vertex(&context.pattern, &facets));
             let sign = vertex.sign(&context.oracle.row(&context.pattern, form));
             self.corners[corner].above |= u32::from(sign == Sign::Positive) << lane;
             self.corners[corner].below |= u32::from(sign == Sign::Negative) << lane;
         }
-        if let Some(vertex) = exact {
+        if let Some(vertex) =
+            exact.filter(|_| self.numbers[at + 1].0.iter().any(|&error| error > SHARP))
+        {
             self.round(corner, &vertex);
             self.reevaluate(context, corner, batch);
         }

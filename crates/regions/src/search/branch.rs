@@ -1,4 +1,4 @@
-//! Cutting a piece by the rows of a batch, on as many threads as are idle.
+//! Cutting a piece by the rows of a batch.
 
 use super::Search;
 use super::shard::Place;
@@ -6,11 +6,8 @@ use crate::lanes::{LANES, bits};
 use crate::piece::{Cut, Piece, Pieces};
 use crate::polytope::MOST_DIMENSIONS;
 use crate::rows::Batch;
-use crate::system::{Sweep, System};
+use crate::system::System;
 use crate::{Split, Visitor};
-
-/// With fewer open kinks than this, a piece is not worth handing to another thread.
-const WORTH_A_FORK: usize = 14;
 
 /// For each dimension, the most rows whose sections are counted in one go. They make at most some
 /// tens of thousands of cells, during which no thread can help and nothing can stop the count.
@@ -137,10 +134,15 @@ impl<V: Visitor> Search<'_, V> {
         self.job.add_splits(plan.stage, 1);
         self.visitor.split(split);
         let open = plan.open - (plan.crossing & !remaining).count_ones() as usize;
-        let fork =
-            if open >= WORTH_A_FORK && self.job.wants_fork() { self.visitor.fork() } else { None };
-        match fork {
-            Some(fork) => self.visit_in_parallel(fork, plan, [part(0), part(1)]),
+        match self.fork_visitor(open) {
+            Some(fork) => self.in_parallel(
+                fork,
+                (pieces[1], plan.batch.blocks()),
+                |search| search.visit_part(plan, part(0)),
+                |search, piece| {
+                    search.visit_part(&Plan { resume: None, ..*plan }, Part { piece, ..part(1) })
+                },
+            ),
             None => (0..2).for_each(|index| self.visit_part(plan, part(index))),
         }
         self.visitor.leave(split);
@@ -166,20 +168,5 @@ impl<V: Visitor> Search<'_, V> {
             self.job.reach(0, place.weight);
         }
         entered
-    }
-
-    #[inline(never)]
-    fn visit_in_parallel(&mut self, mut visitor: V, plan: &Plan, [first, second]: [Part; 2]) {
-        let (pieces, piece) = self.pieces.extract(second.piece, plan.batch);
-        let (context, marks, job) = (self.context.fork(), self.marks.clone(), self.job.fork());
-        let mut other =
-            Search { context, pieces, sweep: Sweep::default(), marks, visitor: &mut visitor, job };
-        rayon::join(
-            || self.visit_part(plan, first),
-            || other.visit_part(&Plan { resume: None, ..*plan }, Part { piece, ..second }),
-        );
-        self.context.effort += other.context.effort;
-        self.job.join(&other.job);
-        self.visitor.join(visitor);
     }
 }

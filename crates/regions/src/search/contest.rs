@@ -1,5 +1,7 @@
 //! Splitting a piece among the candidates of a maximum.
 
+use std::ops::Range;
+
 use super::Search;
 use super::shard::Place;
 use crate::lanes::{LANES, bits};
@@ -9,6 +11,17 @@ use crate::{Split, Visitor};
 
 /// A candidate that is still open: its slot and its row.
 type Candidate = (usize, usize);
+
+/// A maximum that has several winners on a piece.
+struct Contest<'c> {
+    system: &'c System<'c>,
+    /// Where the round's marks start.
+    marks: usize,
+    /// The slots of its open candidates.
+    group: &'c [usize],
+    winners: Vec<Candidate>,
+    place: Place<'c>,
+}
 
 impl<V: Visitor> Search<'_, V> {
     /// Settles the open maxima of the front stage until one has several winners, and subdivides by
@@ -47,33 +60,53 @@ impl<V: Visitor> Search<'_, V> {
             }
             // Patterns are ordered with off before on, which puts the last winner first.
             winners.reverse();
-            let units: Vec<_> = winners.iter().map(|&(slot, _)| system.unit(slot)).collect();
-            let (split, weight) = (
-                Split { engine: self.context.engine, units: &units },
-                place.weight / units.len() as f64,
-            );
-            self.job.add_splits(stage_index as usize, units.len() as u64 - 1);
-            self.visitor.split(split);
-            for (part, &winner) in winners.iter().enumerate() {
-                let shared = place.shared.map(|shared| shared.deal(part, winners.len()));
-                let Some(place) = self.enter(part, Place { weight, shared: shared.as_ref() })
-                else {
-                    continue;
-                };
-                // Against winners alone, each wall belongs to exactly one rival.
-                self.with_lead(piece, winner, &winners, |search, piece| {
-                    let marks = search.copy_marks(system, marks);
-                    group
-                        .iter()
-                        .for_each(|&slot| search.settle(system, marks, slot, slot == winner.0));
-                    search.round(system, marks, Some(front.block), piece, place);
-                    search.marks.unwind(marks);
-                });
-            }
-            self.visitor.leave(split);
+            self.visit_winners(&Contest { system, marks, group, winners, place }, front, piece);
             return true;
         }
         false
+    }
+
+    fn visit_winners(&mut self, contest: &Contest, front: Front, piece: Piece) {
+        let Contest { system, ref winners, .. } = *contest;
+        let units: Vec<_> = winners.iter().map(|&(slot, _)| system.unit(slot)).collect();
+        let (split, last) = (Split { engine: self.context.engine, units: &units }, units.len() - 1);
+        self.job.add_splits(self.context.engine.circuit.stage_index(units[0]), last as u64);
+        self.visitor.split(split);
+        let visit = |search: &mut Self, parts: Range<usize>| {
+            parts.for_each(|part| search.visit_winner(contest, part, Some(front.block), piece))
+        };
+        match self.fork_visitor(front.open) {
+            Some(fork) => self.in_parallel(
+                fork,
+                (piece, 0),
+                |search| visit(search, 0..last),
+                |search, piece| search.visit_winner(contest, last, None, piece),
+            ),
+            None => visit(self, 0..last + 1),
+        }
+        self.visitor.leave(split);
+    }
+
+    fn visit_winner(
+        &mut self,
+        contest: &Contest,
+        part: usize,
+        resume: Option<usize>,
+        piece: Piece,
+    ) {
+        let Contest { system, marks, group, ref winners, place } = *contest;
+        let shared = place.shared.map(|shared| shared.deal(part, winners.len()));
+        let place = Place { weight: place.weight / winners.len() as f64, shared: shared.as_ref() };
+        let Some(place) = self.enter(part, place) else { return };
+        // Against winners alone, each wall belongs to exactly one rival.
+        self.with_lead(piece, winners[part], winners, |search, piece| {
+            let marks = search.copy_marks(system, marks);
+            for &slot in group {
+                search.settle(system, marks, slot, slot == winners[part].0);
+            }
+            search.round(system, marks, resume, piece, place);
+            search.marks.unwind(marks);
+        });
     }
 
     /// Calls `then` with the part of `piece` on which `leader` beats its `rivals`, unless that is

@@ -6,6 +6,7 @@
 
 mod branch;
 mod contest;
+mod fork;
 mod job;
 mod round;
 mod shard;
