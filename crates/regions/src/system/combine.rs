@@ -8,27 +8,27 @@ use crate::lanes::{LANES, Lanes, with_width};
 /// The most entries that are accumulated in registers at once.
 pub const PANEL: usize = 7;
 
-/// The values of earlier units: for each block, a radius and then coefficients.
+/// The values of earlier units: for each block, entries that start `stride` after the last one's.
 #[derive(Clone, Copy)]
 pub struct Records<'a> {
     pub entries: &'a [Lanes],
     pub stride: usize,
 }
 
-/// Adds `Σ weight · record[slot]` to entries `first..` of a block, which are `sums`: at most
-/// [`PANEL`] of them. The radius, entry 0, is added with the weights' sizes.
+/// Adds `Σ weight · record[slot]` to `sums`, which are at most [`PANEL`] entries of a block. If the
+/// first `is_radius`, it is added with the weights' sizes.
 #[inline(always)]
 pub fn combine<'a, S: Simd>(
     simd: S,
     sums: &mut [Lanes],
-    first: usize,
+    is_radius: bool,
     terms: impl Iterator<Item = (u32, &'a Lanes)>,
     records: Records,
 ) {
-    if first == 0 {
-        with_width!(sums.len(), N => panel::<S, N, true>(simd, sums, first, terms, records), [2 3 4 5 6 7]);
+    if is_radius {
+        with_width!(sums.len(), N => panel::<S, N, true>(simd, sums, terms, records), [2 3 4 5 6 7]);
     } else {
-        with_width!(sums.len(), N => panel::<S, N, false>(simd, sums, first, terms, records), [1 2 3 4 5 6 7]);
+        with_width!(sums.len(), N => panel::<S, N, false>(simd, sums, terms, records), [1 2 3 4 5 6 7]);
     }
 }
 
@@ -36,7 +36,6 @@ pub fn combine<'a, S: Simd>(
 fn panel<'a, S: Simd, const N: usize, const RADIUS: bool>(
     simd: S,
     sums: &mut [Lanes],
-    first: usize,
     terms: impl Iterator<Item = (u32, &'a Lanes)>,
     records: Records,
 ) {
@@ -46,7 +45,7 @@ fn panel<'a, S: Simd, const N: usize, const RADIUS: bool>(
     }
     for (source, weight) in terms {
         let (source, weight) = (source as usize, weight.load(simd));
-        let start = source / LANES * records.stride + first;
+        let start = source / LANES * records.stride;
         let record = &records.entries[start..start + N];
         for entry in 0..N {
             let factor = if RADIUS && entry == 0 { weight.abs() } else { weight };

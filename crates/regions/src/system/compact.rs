@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, dispatch, f64x8};
 
-use super::combine::{PANEL, Records, combine};
-use super::hull::size;
-use super::sweep::{scale, slopes, widen};
+use super::combine::{PANEL, combine};
+use super::panels::Panels;
+use super::sweep::{slopes, widen};
 use super::{BLOCK_COST, Block, Marks, System, Wiring};
 use crate::lanes::{LANES, Lanes, bits};
 
@@ -17,18 +17,23 @@ const MOST_KINKS: usize = 1024;
 /// Memory that one thread's compactions reuse.
 #[derive(Clone, Debug, Default)]
 pub struct Scratch {
-    /// The row being rewritten, then the rewritten values of each block.
-    space: Vec<Lanes>,
-    /// For each open kink so far, a bound on the 1-norm of its value under any pattern.
+    /// The row being rewritten. It is zero between uses.
+    row: Vec<Lanes>,
+    values: Panels,
+    /// For each entry of a row, a bound on the 1-norm of what it multiplies under any pattern: 0
+    /// for the radius, 1 for the coordinates, and then one for each open kink so far.
     bounds: Vec<f64>,
-    /// For each old block, how many open kinks come before it, and before its stage.
-    before: Vec<(usize, usize)>,
-    /// The list of sources that the next two describe.
+    /// For each old block, the entry of its first open kink.
+    first_entries: Vec<usize>,
+    /// The list of sources that the next three describe.
     sorted: std::ops::Range<usize>,
-    /// The sources that are open: the place of each in the list, and its number among the open kinks.
+    /// The sources that are open: the place of each in the list, and its entry.
     open: Vec<(u32, u32)>,
-    /// The sources that are settled and not zero: the place and the slot of each.
-    settled: Vec<(u32, u32)>,
+    /// For each panel, the settled sources that are not zero in it: the place of each, and its slot in the values.
+    settled: Vec<Vec<(u32, u32)>>,
+    /// The panels that are not zero in a row with these sources, in no order, and whether each is among them.
+    used: Vec<usize>,
+    is_used: Vec<bool>,
     /// The memory of systems that are no longer needed.
     spare: Vec<(Wiring, Vec<Lanes>)>,
 }
@@ -40,12 +45,23 @@ struct Compaction<'a> {
     marks: &'a [Marks],
     new: Wiring,
     own: Vec<Lanes>,
-    /// The length of a rewritten row.
-    stride: usize,
     scratch: &'a mut Scratch,
 }
 
 impl Scratch {
+    fn prepare(&mut self, stride: usize, open: usize) {
+        self.values.clear();
+        self.first_entries.clear();
+        self.bounds.clear();
+        self.bounds.extend((0..stride).map(|entry| f64::from(entry > 0)));
+        self.sorted = usize::MAX..usize::MAX;
+        if self.row.len() < stride + open {
+            self.row.resize(stride + open, Lanes::default());
+            self.settled.resize(self.row.len().div_ceil(PANEL), Vec::new());
+            self.is_used.resize(self.settled.len(), false);
+        }
+    }
+
     /// Keeps the memory of a compacted system for the next one.
     pub fn recycle(&mut self, system: System) {
         if let (Cow::Owned(mut wiring), mut own) = (system.wiring, system.own) {
@@ -86,20 +102,13 @@ impl System<'_> {
     /// The system of the open kinks and the outputs alone. Kinks keep their order.
     pub fn compact(&self, marks: &[Marks], scratch: &mut Scratch) -> System<'static> {
         let open: usize = marks.iter().map(|marks| marks.open.count_ones() as usize).sum();
-        let stride = self.stride + open;
         let (mut new, own) = scratch.spare.pop().unwrap_or_default();
         new.rounding = Wiring::rounding_for(open);
-        scratch.bounds.clear();
-        scratch.before.clear();
-        scratch.sorted = usize::MAX..usize::MAX;
-        let mut space = std::mem::take(&mut scratch.space);
-        let mut compaction = Compaction { old: self, marks, new, own, stride, scratch };
-        let length = stride * (marks.len() + 1);
-        if space.len() < length {
-            space.resize(length, Lanes::default());
-        }
-        dispatch!(creases_exact::simd_level(), simd => compaction.run(simd, &mut space[..length]));
-        compaction.scratch.space = space;
+        scratch.prepare(self.stride, open);
+        let mut row = std::mem::take(&mut scratch.row);
+        let mut compaction = Compaction { old: self, marks, new, own, scratch };
+        dispatch!(creases_exact::simd_level(), simd => compaction.run(simd, &mut row));
+        compaction.scratch.row = row;
         let Compaction { new, own, .. } = compaction;
         let cost = new.weights.len() + new.blocks.len() * BLOCK_COST;
         System {
@@ -119,117 +128,125 @@ fn passing(block: &Block, marks: Marks) -> u8 {
     marks.on | (block.leaks & !marks.open)
 }
 
+/// The entries of a panel in a row of some length.
+#[inline(always)]
+fn entries(panel: usize, length: usize) -> std::ops::Range<usize> {
+    panel * PANEL..length.min((panel + 1) * PANEL)
+}
+
 impl Compaction<'_> {
     #[inline(always)]
-    fn run<S: Simd>(&mut self, simd: S, space: &mut [Lanes]) {
-        let (old, stride) = (self.old, self.stride);
+    fn run<S: Simd>(&mut self, simd: S, row: &mut [Lanes]) {
+        let old = self.old;
         let rounding = old.wiring.rounding + self.new.rounding + Wiring::rounding_for(old.stride);
-        let (row, values) = space.split_at_mut(stride);
-        let (mut stage, mut earlier) = (None, 0);
+        let (mut stage, mut length) = (None, old.stride);
         let last_kept =
             (0..self.marks.len()).rfind(|&index| old.kept(index, self.marks[index]) != 0);
         let blocks = &old.blocks()[..last_kept.map_or(0, |last| last + 1)];
         let last_stage = blocks.last().and_then(|block| block.stage);
         for (index, block) in blocks.iter().enumerate() {
             if block.stage != stage {
-                (stage, earlier) = (block.stage, self.scratch.bounds.len());
+                (stage, length) = (block.stage, self.scratch.bounds.len());
             }
-            self.scratch.before.push((self.scratch.bounds.len(), earlier));
-            let (marks, is_last) = (self.marks[index], block.stage == last_stage);
-            if old.kept(index, marks) == 0 && (is_last || passing(block, marks) == 0) {
+            self.scratch.first_entries.push(self.scratch.bounds.len());
+            self.scratch.values.begin_block();
+            let marks = self.marks[index];
+            let is_read = block.stage != last_stage && passing(block, marks) != 0;
+            if old.kept(index, marks) == 0 && !is_read {
                 continue;
             }
-            let row = &mut row[..old.stride + earlier];
-            self.rewrite(simd, index, row, values, rounding);
-            let mut size = size(simd, &row[1..old.stride]);
-            for (weight, &bound) in row[old.stride..].iter().zip(&self.scratch.bounds) {
-                size = weight.load(simd).abs().mul_add(bound, size);
-            }
+            let row = &mut row[..length];
+            let size = self.rewrite(simd, index, row, rounding);
             widen(simd, &mut row[0], size, rounding);
-            if !is_last {
-                let value = &mut values[index * stride..][..stride];
-                scale(simd, value, row, slopes(simd, block, marks.on));
-                // A panel may read past the weights that this stage has.
-                value[row.len()..stride.min(row.len() + PANEL)].fill(Lanes::default());
-            }
             let reach = block.leak.load(simd).abs().max(1.0);
             let bounds = ((size + row[0].load(simd)) * reach).to_array();
             for lane in bits(old.kept(index, marks)) {
-                self.keep(block, marks, lane, row, earlier);
+                self.keep(block, marks, lane, row, length - old.stride);
                 if marks.open >> lane & 1 == 1 {
                     self.scratch.bounds.push(bounds[lane]);
                 }
             }
+            let slopes = slopes(simd, block, marks.on);
+            for &panel in &self.scratch.used {
+                let entries = &mut row[entries(panel, length)];
+                if is_read {
+                    self.scratch.values.push(simd, panel, entries, slopes);
+                }
+                entries.iter_mut().for_each(|entry| entry.store(f64x8::splat(simd, 0.0)));
+            }
         }
     }
 
-    /// Rewrites the rows of one old block into `row`.
+    /// Rewrites the rows of one old block into `row`, and returns bounds on their 1-norms.
     #[inline(always)]
     fn rewrite<S: Simd>(
         &mut self,
         simd: S,
         index: usize,
         row: &mut [Lanes],
-        values: &[Lanes],
         rounding: f64,
-    ) {
+    ) -> f64x8<S> {
         let (old, block) = (self.old, &self.old.blocks()[index]);
         if self.scratch.sorted != block.sources {
             self.sort_sources(block);
         }
-        let Scratch { bounds, before, open, settled, .. } = &*self.scratch;
-        let (own, kinks) = row.split_at_mut(old.stride);
-        own.iter_mut()
-            .zip(&old.own[index * old.stride..])
-            .for_each(|(to, from)| to.store(from.load(simd)));
-        kinks.fill(Lanes::default());
+        let Scratch { values, bounds, open, settled, used, .. } = &*self.scratch;
+        for (to, from) in row.iter_mut().zip(&old.own[index * old.stride..][..old.stride]) {
+            to.store(from.load(simd));
+        }
         let (weights, mut direct) = (old.wiring.terms(block).1, f64x8::splat(simd, 0.0));
-        for &(place, kink) in open {
+        for &(place, entry) in open {
             let weight = weights[place as usize].load(simd);
-            kinks[kink as usize].store(weight);
-            direct = weight.abs().mul_add(bounds[kink as usize], direct);
+            row[entry as usize].store(weight);
+            direct = weight.abs().mul_add(bounds[entry as usize], direct);
         }
-        let radius = direct.mul_add(rounding, own[0].load(simd));
-        own[0].store(radius);
-        let mut settled = &settled[..];
-        for (panel, sums) in row.chunks_mut(PANEL).enumerate() {
-            // Sources are in the order of their stages, and have no weights for their own stage or later ones.
-            let ends_before = |&(_, slot): &(u32, u32)| {
-                old.stride + before[slot as usize / LANES].1 <= panel * PANEL
-            };
-            settled = &settled[if panel == 0 { 0 } else { settled.partition_point(ends_before) }..];
-            let terms = settled.iter().map(|&(place, slot)| (slot, &weights[place as usize]));
-            combine(
-                simd,
-                sums,
-                panel * PANEL,
-                terms,
-                Records { entries: values, stride: self.stride },
-            );
+        let radius = direct.mul_add(rounding, row[0].load(simd));
+        row[0].store(radius);
+        let mut size = f64x8::splat(simd, 0.0);
+        for &panel in used {
+            let entries = entries(panel, row.len());
+            let terms =
+                settled[panel].iter().map(|&(place, slot)| (slot, &weights[place as usize]));
+            combine(simd, &mut row[entries.clone()], panel == 0, terms, values.records());
+            for entry in entries.start.max(1)..entries.end {
+                size = row[entry].load(simd).abs().mul_add(bounds[entry], size);
+            }
         }
+        size
     }
 
-    /// Sorts a block's sources into open and settled ones, without a branch on which they are.
+    /// Sorts a block's sources into open and settled ones.
     #[inline(always)]
     fn sort_sources(&mut self, block: &Block) {
-        let (scratch, sources) = (&mut *self.scratch, self.old.wiring.terms(block).0);
-        scratch.sorted = block.sources.clone();
-        scratch.open.resize(sources.len(), (0, 0));
-        scratch.settled.resize(sources.len(), (0, 0));
-        let (mut open, mut settled) = (0, 0);
-        for (place, &slot) in (0..).zip(sources) {
-            let (index, lane) = (slot as usize / LANES, slot as usize % LANES);
-            let marks = self.marks[index];
-            scratch.open[open] = (
-                place,
-                scratch.before[index].0 as u32 + (marks.open & ((1 << lane) - 1)).count_ones(),
-            );
-            scratch.settled[settled] = (place, slot);
-            open += usize::from(marks.open >> lane & 1);
-            settled += usize::from(passing(&self.old.wiring.blocks[index], marks) >> lane & 1);
+        let Scratch { values, first_entries, sorted, open, settled, used, is_used, .. } =
+            self.scratch;
+        *sorted = block.sources.clone();
+        open.clear();
+        for panel in used.drain(..) {
+            settled[panel].clear();
+            is_used[panel] = false;
         }
-        scratch.open.truncate(open);
-        scratch.settled.truncate(settled);
+        let mut mark = |panel: usize| {
+            if !std::mem::replace(&mut is_used[panel], true) {
+                used.push(panel);
+            }
+        };
+        (0..self.old.stride.div_ceil(PANEL)).for_each(&mut mark);
+        for (place, &slot) in (0..).zip(self.old.wiring.terms(block).0) {
+            let (index, lane) = (slot as usize / LANES, slot as usize % LANES);
+            let lanes = self.marks[index].open;
+            if lanes >> lane & 1 == 1 {
+                let entry =
+                    first_entries[index] + (lanes & ((1 << lane) - 1)).count_ones() as usize;
+                open.push((place, entry as u32));
+                mark(entry / PANEL);
+                continue;
+            }
+            for (panel, slot) in values.of(slot as usize) {
+                settled[panel].push((place, slot));
+                mark(panel);
+            }
+        }
     }
 
     /// Copies one rewritten row into the new system. It reads the first `earlier` open kinks.

@@ -10,6 +10,7 @@ mod compact;
 mod fine;
 mod groups;
 mod hull;
+mod panels;
 mod root;
 mod sweep;
 

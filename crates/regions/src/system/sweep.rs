@@ -98,17 +98,12 @@ impl Sweep {
                     row.store(own.load(simd));
                 }
                 let (sources, weights) = system.wiring.terms(block);
-                let records = Records { entries: &self.values[self.base..], stride };
                 for (panel, sums) in
                     rows.chunks_mut(PANEL).enumerate().filter(|_| !sources.is_empty())
                 {
-                    combine(
-                        simd,
-                        sums,
-                        panel * PANEL,
-                        sources.iter().copied().zip(weights),
-                        records,
-                    );
+                    let records =
+                        Records { entries: &self.values[self.base + panel * PANEL..], stride };
+                    combine(simd, sums, panel == 0, sources.iter().copied().zip(weights), records);
                 }
             }
             let size = size(simd, &rows[1..]);
@@ -118,7 +113,7 @@ impl Sweep {
             let values = &mut self.values[self.base + index * stride..][..stride];
             let Marks { open, on } = pass.marks[index];
             if open == 0 || block.is_max {
-                scale(simd, values, rows, slopes(simd, block, open | on));
+                scale(simd, values, rows, slopes(simd, block, open | on), true);
             } else {
                 let (low, high) = pass.hull.range(simd, rows, size);
                 let (above, below) =
@@ -222,12 +217,21 @@ pub(super) fn slopes<S: Simd>(simd: S, block: &Block, on: u8) -> f64x8<S> {
     mask64x8::from_bitmask(simd, on.into()).select(f64x8::splat(simd, 1.0), block.leak.load(simd))
 }
 
-/// `values = slope · rows`, and exactly zero where the slope is, even if the row is not finite.
+/// `values = slope · rows`, and exactly zero where the slope is, even if the row is not finite. The
+/// first entry may be a radius.
 #[inline(always)]
-pub(super) fn scale<S: Simd>(simd: S, values: &mut [Lanes], rows: &[Lanes], slope: f64x8<S>) {
+pub(super) fn scale<S: Simd>(
+    simd: S,
+    values: &mut [Lanes],
+    rows: &[Lanes],
+    slope: f64x8<S>,
+    has_radius: bool,
+) {
     let (is_zero, zero) = (slope.simd_eq(0.0), f64x8::splat(simd, 0.0));
-    values[0].store(is_zero.select(zero, rows[0].load(simd).mul_add(slope.abs(), FLOOR)));
-    for (value, row) in values.iter_mut().zip(rows).skip(1) {
+    if has_radius {
+        values[0].store(is_zero.select(zero, rows[0].load(simd).mul_add(slope.abs(), FLOOR)));
+    }
+    for (value, row) in values.iter_mut().zip(rows).skip(has_radius.into()) {
         value.store(is_zero.select(zero, row.load(simd) * slope));
     }
 }
@@ -256,6 +260,7 @@ fn relax<S: Simd>(
         values,
         rows,
         is_open.select(bend.mul_add(share, leak), slopes(simd, block, marks.on)),
+        true,
     );
     let half_gap = bend * ((one - share) * high).max(-share * low) * 0.5;
     // The slope's rounding is relative to its two terms, not to their sum.
