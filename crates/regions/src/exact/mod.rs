@@ -10,29 +10,36 @@ use std::sync::Arc;
 
 use creases_exact::{Integer, Rational};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 pub use self::chart::IntegerChart;
+use self::stages::Adjoints;
 pub use self::stages::IntegerStages;
 pub use self::vertex::ExactVertex;
 use crate::chart::Chart;
+use crate::lanes::bits;
 use crate::rows::Form;
 use crate::{Engine, Pattern};
+
+/// A unit's row, and the part of a pattern under which it holds.
+struct KnownRow {
+    row: Arc<[Integer]>,
+    /// For some words of a pattern: the index, the units that were read, and those of them that were on.
+    reads: Vec<(usize, u64, u64)>,
+}
 
 /// Exact rows on a chart, kept for as long as the part of the pattern that they depend on.
 pub struct Oracle<'a> {
     engine: &'a Engine<'a>,
     chart: &'a Chart,
-    /// For each stage, rows by their units, and vertices by their facets, of which the last is of that stage.
-    rows: Vec<FxHashMap<u32, Arc<[Integer]>>>,
-    vertices: Vec<FxHashMap<SmallVec<[Form; 4]>, Arc<ExactVertex>>>,
-    /// The pattern under which these hold.
-    pattern: Pattern,
+    rows: FxHashMap<u32, KnownRow>,
+    vertices: vertex::Known,
+    adjoints: Option<Adjoints>,
 }
 
 impl<'a> Oracle<'a> {
     pub fn new(engine: &'a Engine, chart: &'a Chart) -> Self {
-        Self { engine, chart, rows: Vec::new(), vertices: Vec::new(), pattern: Pattern::new(0) }
+        let (rows, vertices) = Default::default();
+        Self { engine, chart, rows, vertices, adjoints: None }
     }
 
     /// A positive multiple of the coefficients of `form` on the chart, that of `w` last.
@@ -41,11 +48,11 @@ impl<'a> Oracle<'a> {
             Form::Frame(facet) => (0..=self.chart.dimension())
                 .map(|at| self.chart.facet_coefficient(facet as usize, at).into())
                 .collect(),
-            Form::Unit(unit) => self.unit_row(pattern, unit),
+            Form::Unit(unit) => self.known_row(pattern, unit).row.clone(),
             // Rows of one stage share their multiple.
             Form::Lead { winner, rival } => {
                 let (winner, rival) =
-                    (self.unit_row(pattern, winner), self.unit_row(pattern, rival));
+                    (self.row(pattern, Form::Unit(winner)), self.row(pattern, Form::Unit(rival)));
                 winner.iter().zip(rival.iter()).map(|(a, b)| (a - b).into()).collect()
             }
         }
@@ -68,7 +75,8 @@ impl<'a> Oracle<'a> {
         let (circuit, integers) = (&self.engine.circuit, self.engine.integers());
         let row = |unit: u32| {
             let denominator = integers.denominator(circuit, unit as usize);
-            let (terms, constant) = integers.row(circuit, pattern, unit as usize);
+            let (terms, constant) =
+                integers.row(circuit, pattern, unit as usize, &mut Adjoints::new(circuit));
             let mut dense = vec![Rational::new(); circuit.inputs + 1];
             for (at, entry) in terms.into_iter().chain([(circuit.inputs, constant)]) {
                 dense[at] = (entry, denominator).into();
@@ -86,39 +94,31 @@ impl<'a> Oracle<'a> {
 
     /// Whether two units of a stage have one row, and read nothing that `is_open`.
     pub fn are_tied(
-        &self,
+        &mut self,
         pattern: &Pattern,
         units: [usize; 2],
         is_open: &dyn Fn(usize) -> bool,
     ) -> bool {
-        let (circuit, integers) = (&self.engine.circuit, self.engine.integers());
-        let chart = self.chart.integers();
-        let row =
-            |unit| Some(chart.substitute(integers.settled_row(circuit, pattern, unit, is_open)?));
-        row(units[0]).is_some_and(|first| row(units[1]) == Some(first))
+        let [first, second] = units.map(|unit| self.row(pattern, Form::Unit(unit as u32)));
+        let reads = units.iter().flat_map(|&unit| &self.rows[&(unit as u32)].reads);
+        let mut read =
+            reads.flat_map(|&(word, read, _)| bits(read).map(move |bit| word * 64 + bit));
+        first == second && !read.any(is_open)
     }
 
-    fn unit_row(&mut self, pattern: &Pattern, unit: u32) -> Arc<[Integer]> {
-        self.follow(pattern);
-        let (engine, chart) = (self.engine, self.chart);
-        let row = || engine.integers().row(&engine.circuit, pattern, unit as usize);
-        let known = self.rows[engine.circuit.stage_index(unit as usize)].entry(unit);
-        known.or_insert_with(|| chart.integers().substitute(row())).clone()
-    }
-
-    /// Forgets what need not hold under `pattern`.
-    fn follow(&mut self, pattern: &Pattern) {
-        let circuit = &self.engine.circuit;
-        if self.pattern.0 == pattern.0 {
-            return;
+    fn known_row(&mut self, pattern: &Pattern, unit: u32) -> &KnownRow {
+        let holds = |known: &KnownRow| {
+            known.reads.iter().all(|&(word, read, on)| pattern.0[word] & read == on)
+        };
+        if !self.rows.get(&unit).is_some_and(holds) {
+            let circuit = &self.engine.circuit;
+            let adjoints = self.adjoints.get_or_insert_with(|| Adjoints::new(circuit));
+            let row = self.engine.integers().row(circuit, pattern, unit as usize, adjoints);
+            let words = adjoints.read.0.iter().enumerate().filter(|&(_, &read)| read != 0);
+            let reads = words.map(|(word, &read)| (word, read, pattern.0[word] & read)).collect();
+            self.rows.insert(unit, KnownRow { row: self.chart.integers().substitute(row), reads });
         }
-        let changed = self.pattern.differences(pattern).next();
-        let kept = changed.map_or(0, |unit| circuit.stage_index(unit) + 1);
-        self.rows.truncate(kept);
-        self.rows.resize_with(circuit.stages.len(), Default::default);
-        self.vertices.truncate(kept);
-        self.vertices.resize_with(circuit.stages.len(), Default::default);
-        self.pattern.0.clone_from(&pattern.0);
+        &self.rows[&unit]
     }
 }
 

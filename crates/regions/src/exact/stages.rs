@@ -3,6 +3,7 @@
 use std::collections::BinaryHeap;
 use std::sync::OnceLock;
 
+use creases_exact::rug::Assign;
 use creases_exact::{Integer, Number};
 
 use crate::Pattern;
@@ -22,23 +23,20 @@ struct IntegerStage {
     rows: Vec<OnceLock<IntegerRow>>,
 }
 
-/// The adjoints of the units that one row reads, which in a convolutional network are few.
-struct Adjoints {
-    /// For each unit: its place in `sums` counted from 1, or one of the two marks.
-    places: Vec<u32>,
+/// Memory for the adjoints of the units that a row reads, which in a convolutional network are few.
+pub struct Adjoints {
+    /// The units that the last row read, and so whose sides it depends on.
+    pub read: Pattern,
+    /// For each of these that is not silent, its sum so far.
     sums: Vec<Integer>,
-    /// The units whose sums are yet to be taken.
-    pending: BinaryHeap<usize>,
+    /// The units whose sums are yet to be passed on.
+    pending: BinaryHeap<u32>,
 }
 
-const UNREAD: u32 = 0;
-const SILENT: u32 = u32::MAX;
-
 impl Adjoints {
-    /// The last unit that is pending, and its sum.
-    fn pop(&mut self) -> Option<(usize, Integer)> {
-        let unit = self.pending.pop()?;
-        Some((unit, std::mem::take(&mut self.sums[self.places[unit] as usize - 1])))
+    pub fn new(circuit: &Circuit) -> Self {
+        let sums = vec![Integer::new(); circuit.units()];
+        Self { read: Pattern::new(circuit.units()), sums, pending: BinaryHeap::new() }
     }
 }
 
@@ -83,62 +81,49 @@ impl IntegerStages {
         &self.0[circuit.stage_index(unit)].row_denominator
     }
 
-    /// The row of `unit` under `pattern`, over the inputs.
-    pub fn row(&self, circuit: &Circuit, pattern: &Pattern, unit: usize) -> IntegerRow {
-        self.settled_row(circuit, pattern, unit, &|_| false).expect("no unit is open")
-    }
-
-    /// The same by back-propagation, unless that reaches a unit that `is_open`.
-    pub fn settled_row(
+    /// The row of `unit` under `pattern`, over the inputs, by back-propagation.
+    pub fn row(
         &self,
         circuit: &Circuit,
         pattern: &Pattern,
         unit: usize,
-        is_open: &dyn Fn(usize) -> bool,
-    ) -> Option<IntegerRow> {
-        let last = circuit.stage_index(unit);
-        let mut adjoints = Adjoints {
-            places: vec![UNREAD; circuit.stages[last].units.start],
-            sums: Vec::new(),
-            pending: BinaryHeap::new(),
-        };
-        let mut constant = Integer::new();
-        let mut spread = |adjoints: &mut Adjoints, index: usize, unit: usize, adjoint: &Integer| {
-            let (terms, bias) = self.integer_row(circuit, index, unit);
-            constant += bias * adjoint;
-            for (source, weight) in terms {
-                match adjoints.places[*source] {
-                    UNREAD if is_open(*source) => return None,
-                    UNREAD if circuit.is_silent(pattern, *source) => {
-                        adjoints.places[*source] = SILENT
-                    }
-                    UNREAD => {
-                        adjoints.pending.push(*source);
-                        adjoints.sums.push((weight * adjoint).into());
-                        adjoints.places[*source] = adjoints.sums.len() as u32;
-                    }
-                    SILENT => {}
-                    place => adjoints.sums[place as usize - 1] += weight * adjoint,
-                }
-            }
-            Some(())
-        };
-        spread(&mut adjoints, last, unit, &Integer::from(1))?;
-        let mut terms = Vec::new();
-        while let Some((unit, mut adjoint)) = adjoints.pop() {
-            if unit < circuit.inputs {
-                terms.push((unit, adjoint));
+        adjoints: &mut Adjoints,
+    ) -> IntegerRow {
+        let Adjoints { read, sums, pending } = adjoints;
+        let (mut terms, mut constant) = (Vec::new(), Integer::new());
+        read.0.fill(0);
+        sums[unit].assign(1);
+        pending.push(unit as u32);
+        while let Some(reader) = pending.pop().map(|reader| reader as usize) {
+            let (earlier, [adjoint, ..]) = sums.split_at_mut(reader) else { continue };
+            if reader < circuit.inputs {
+                terms.push((reader, adjoint.clone()));
                 continue;
             }
-            let index = circuit.stage_index(unit);
+            let index = circuit.stage_index(reader);
             let slope = &self.0[index].slope;
-            match circuit.stages[index].leak(unit).filter(|_| !pattern.is_on(unit)) {
-                Some(leak) => adjoint *= times(leak, slope),
-                None => adjoint *= slope,
+            match circuit.stages[index].leak(reader).filter(|_| !pattern.is_on(reader)) {
+                _ if reader == unit => {}
+                Some(leak) => *adjoint *= times(leak, slope),
+                None if *slope != 1 => *adjoint *= slope,
+                None => {}
             }
-            spread(&mut adjoints, index, unit, &adjoint)?;
+            let (weights, bias) = self.integer_row(circuit, index, reader);
+            constant += bias * &*adjoint;
+            for &(source, ref weight) in weights {
+                let is_new = !read.is_on(source);
+                read.set(source, true);
+                if circuit.is_silent(pattern, source) {
+                    continue;
+                } else if is_new {
+                    pending.push(source as u32);
+                    earlier[source].assign(weight * &*adjoint);
+                } else {
+                    earlier[source] += weight * &*adjoint;
+                }
+            }
         }
-        Some((terms, constant))
+        (terms, constant)
     }
 
     fn integer_row(&self, circuit: &Circuit, index: usize, unit: usize) -> &IntegerRow {

@@ -9,8 +9,11 @@ use crate::Pattern;
 use crate::chart::Frame;
 use crate::rows::Form;
 
-/// The most vertices that an oracle keeps for one stage.
+/// The most vertices that an oracle keeps.
 const MOST_VERTICES: usize = 256;
+
+/// Vertices by their facets.
+pub type Known = rustc_hash::FxHashMap<Vec<(Form, Arc<[Integer]>)>, Arc<ExactVertex>>;
 
 /// The homogeneous point `near + Ω far`. The `w` of `near` is positive, and that of `far` zero.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -23,22 +26,15 @@ pub struct ExactVertex {
 impl Oracle<'_> {
     /// The same as [`Self::vertex`], remembered for the many pieces and rows that ask about it.
     pub fn shared_vertex(&mut self, pattern: &Pattern, facets: &[Form]) -> Arc<ExactVertex> {
-        let stage = |form: &Form| match *form {
-            Form::Frame(_) => 0,
-            Form::Unit(unit) | Form::Lead { winner: unit, .. } => {
-                self.engine.circuit.stage_index(unit as usize)
-            }
-        };
-        let stage = facets.iter().map(stage).max().unwrap_or(0);
-        self.follow(pattern);
-        if let Some(vertex) = self.vertices[stage].get(facets) {
+        let key = facets.iter().map(|&form| (form, self.row(pattern, form))).collect();
+        if let Some(vertex) = self.vertices.get(&key) {
             return vertex.clone();
         }
         let vertex = Arc::new(self.vertex(pattern, facets));
-        if self.vertices[stage].len() == MOST_VERTICES {
-            self.vertices[stage].clear();
+        if self.vertices.len() == MOST_VERTICES {
+            self.vertices.clear();
         }
-        self.vertices[stage].insert(facets.into(), vertex.clone());
+        self.vertices.insert(key, vertex.clone());
         vertex
     }
 
