@@ -10,21 +10,21 @@ use crate::rows::Form;
 impl Context<'_> {
     /// A number above the determinant of any square matrix that is made of the linear parts of
     /// some of `rows`, scaled to integers, and of unit vectors.
-    pub fn determinant_bound(&mut self, rows: impl Iterator<Item = usize>) -> f64 {
+    pub fn determinant_bound(&self, rows: impl Iterator<Item = usize>) -> f64 {
         let length = |row: usize| {
             let square: f64 = self.rows.coefficients(row).map(|entry| entry * entry).sum();
             // The least normal float stands in for squares that underflow.
             let length = ((square + f64::MIN_POSITIVE).sqrt() + self.rows.entry(row, 0))
-                * self.denominator(row);
+                * self.denominator(self.rows.form(row));
             if length < 1.0 { 1.0 } else { length }
         };
         // The factor pays for every rounding, here and in the comparison that follows.
         2.0 * rows.map(length).product::<f64>()
     }
 
-    /// About a number whose product with a row has integer coefficients. It may be infinite.
-    pub fn denominator(&mut self, row: usize) -> f64 {
-        match self.rows.form(row) {
+    /// About a number whose product with a form has integer coefficients. It may be infinite.
+    pub fn denominator(&self, form: Form) -> f64 {
+        match form {
             Form::Frame(_) => 1.0,
             Form::Unit(unit) | Form::Lead { winner: unit, .. } => {
                 let (engine, unit) = (self.engine, unit as usize);

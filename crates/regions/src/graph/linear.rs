@@ -1,11 +1,13 @@
 //! Linear regions: adjacent cells with the same affine map, merged.
 
+use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 
 use super::CellGraph;
 use super::influence::{Influences, Readers};
-use crate::exact::Oracle;
+use crate::builder::Builder;
+use crate::lanes::LANES;
 use crate::rows::Form;
 
 /// How many pairs in a row one thread compares, so that its caches pay.
@@ -15,7 +17,7 @@ impl CellGraph<'_> {
     /// For each cell, the number of its linear region. Regions are numbered by their first cells.
     ///
     /// Most neighbours differ in their fingerprints, and influences settle most others. The rest
-    /// are compared exactly.
+    /// are compared entry by entry.
     pub fn linear_regions(&self) -> Vec<u32> {
         let fingerprint = |cell: u32| self.found.fingerprints[cell as usize];
         let alike = self
@@ -49,10 +51,11 @@ impl CellGraph<'_> {
         judged(Some(true)).for_each(|[a, b]| _ = regions.union(a, b));
         let doubtful: Vec<_> =
             judged(None).filter(|&[a, b]| regions.find_mut(a) != regions.find_mut(b)).collect();
-        let oracles = || [(); 2].map(|()| Oracle::new(self.engine, &self.chart));
+        let builders = || [(); 2].map(|()| Builder::new(self.engine, &self.chart, true));
         let same = doubtful
             .into_par_iter()
-            .map_init(oracles, |oracles, edge| self.have_one_map(oracles, edge).then_some(edge));
+            .with_min_len(16)
+            .map_init(builders, |builders, edge| self.have_one_map(builders, edge).then_some(edge));
         same.flatten().collect::<Vec<_>>().into_iter().for_each(|[a, b]| _ = regions.union(a, b));
 
         let (mut numbers, mut count) = (vec![None; self.cells()], 0..);
@@ -62,9 +65,27 @@ impl CellGraph<'_> {
         regions.into_labeling().into_iter().map(number).collect()
     }
 
-    fn have_one_map(&self, [first, second]: &mut [Oracle; 2], edge: [u32; 2]) -> bool {
-        let [a, b] = edge.map(|cell| self.pattern(cell as usize));
-        let mut outputs = self.engine.circuit.outputs().map(|unit| Form::Unit(unit as u32));
-        outputs.all(|output| first.row(&a, output) == second.row(&b, output))
+    /// Compares two cells' maps in floats if their entries are small integers, and otherwise exactly.
+    fn have_one_map(&self, builders: &mut [Builder; 2], edge: [u32; 2]) -> bool {
+        for (builder, cell) in builders.iter_mut().zip(edge) {
+            builder.list_inequalities(&self.pattern(cell as usize));
+        }
+        self.engine.circuit.outputs().enumerate().all(|(output, unit)| {
+            let form = Form::Unit(unit as u32);
+            let [a, b] = builders.each_ref().map(|builder| {
+                let (sweep, slot) = (builder.outputs().0, builder.outputs().1 + output);
+                sweep.block(slot).iter().map(move |lanes| lanes.0[slot % LANES])
+            });
+            let gaps = a
+                .zip(b)
+                .enumerate()
+                .map(|(at, (a, b))| if at == 0 { a + b } else { (a - b).abs() });
+            2.0 * gaps.sum::<f64>() * builders[0].context.denominator(form) < 1.0 || {
+                let mut rows = builders
+                    .iter_mut()
+                    .map(|Builder { context, .. }| context.oracle.row(&context.pattern, form));
+                rows.all_equal()
+            }
+        })
     }
 }

@@ -101,7 +101,7 @@ impl Polytopes {
     /// same values where its kinks meet the coordinate planes. Returns those that it decided.
     fn decide_level_rows(
         &mut self,
-        context: &mut Context,
+        context: &Context,
         corner: usize,
         batch: Batch,
         level: u32,
@@ -204,7 +204,7 @@ fn spanned(
 
 /// Those of the `wanted` rows whose values, among a corner's `numbers`, are too small not to be zero.
 fn below_gap(
-    context: &mut Context,
+    context: &Context,
     vertex: &Vertex,
     numbers: &[Lanes],
     batch: Batch,
@@ -222,7 +222,10 @@ fn below_gap(
     let determinant = context.determinant_bound(vertex.facet_rows());
     let is_zero = |&lane: &usize| {
         let size = |part: usize| numbers[2 + lane / LANES * 2 + part].0[lane % LANES].abs();
-        (size(0) + size(1)) * context.denominator(batch.first + lane) * determinant < scale
+        (size(0) + size(1))
+            * context.denominator(context.rows.form(batch.first + lane))
+            * determinant
+            < scale
     };
     bits(wanted).filter(is_zero).fold(0, |mask, lane| mask | 1 << lane)
 }

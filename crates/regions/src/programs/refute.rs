@@ -42,9 +42,10 @@ impl Refuter {
 
     /// Whether a combination that is at most `most` on the cube leaves its first row no room to be
     /// positive at any vertex of the cube and the other rows.
-    fn is_within_gap(&self, context: &mut Context, most: f64) -> bool {
+    fn is_within_gap(&self, context: &Context, most: f64) -> bool {
         self.terms.split_first().is_some_and(|(first, others)| {
-            let value = most / (first.weight * first.scale.abs()) * context.denominator(first.row);
+            let value = most / (first.weight * first.scale.abs())
+                * context.denominator(context.rows.form(first.row));
             value * context.determinant_bound(others.iter().map(|term| term.row)) < 1.0
         })
     }

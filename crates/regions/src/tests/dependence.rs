@@ -1,4 +1,4 @@
-//! Networks whose rows are dependent for structural reasons.
+//! Networks whose rows are dependent, for structural reasons or by coincidences of small integers.
 
 use creases_exact::{Rational, rank};
 use creases_progress::Progress;
@@ -66,5 +66,16 @@ fn pieces_that_become_programs_give_the_same_graph() {
         let widths = if kind == Kind::Mixed { vec![inputs, 2] } else { vec![inputs, 3, 2] };
         let network = Random::new(seed, kind).network(inputs, &widths);
         assert!(!agreed(&network, &Domain::Space).0.is_empty());
+    }
+}
+
+#[test]
+fn ties_among_small_integers_stay_off_big_integers() {
+    for (inputs, widths) in [(3, &[12, 8][..]), (5, &[8, 4]), (8, &[8, 3])] {
+        let network = Random::new(0, Kind::Ternary).network(inputs, widths);
+        for domain in [Domain::cube(-1, 1, inputs), Domain::Space] {
+            let tally = Engine::new(&network).count(&domain, None, &Progress::default()).unwrap();
+            assert!(tally.cells > 100 && tally.effort.exact == 0, "{domain:?}, {tally:?}");
+        }
     }
 }
