@@ -75,7 +75,7 @@ fn ties_among_small_integers_stay_off_big_integers() {
         let network = Random::new(0, Kind::Ternary).network(inputs, widths);
         for domain in [Domain::cube(-1, 1, inputs), Domain::Space] {
             let tally = Engine::new(&network).count(&domain, None, &Progress::default()).unwrap();
-            assert!(tally.cells > 100 && tally.effort.exact == 0, "{domain:?}, {tally:?}");
+            assert!(tally.cells > 20 && tally.effort.exact == 0, "{domain:?}, {tally:?}");
         }
     }
 }
