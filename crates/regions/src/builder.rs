@@ -103,9 +103,10 @@ impl<'a> Builder<'a> {
 
     /// The inequalities of a block that bounds do not show to hold on the piece that was last renewed.
     fn may_fail(&self, block: usize) -> u8 {
-        let Inequalities { used, twins, positive, .. } = self.inequalities[block];
+        let Inequalities { used, twins, positive, block: index, .. } = self.inequalities[block];
         let (stride, hull) =
             (self.context.rows.stride, self.pieces.hull(self.context.is_unbounded()));
+        let hull = hull.for_unit(self.system.unit(index * LANES));
         let (low, high) = range(&self.rows[block * stride..][..stride], hull);
         let holds = |lane: usize| {
             if positive >> lane & 1 == 1 { low.0[lane] > 0.0 } else { high.0[lane] < 0.0 }

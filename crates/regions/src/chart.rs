@@ -30,6 +30,9 @@ pub struct Chart {
     pub axes: Vec<Vec<(usize, Number)>>,
     /// Whether the zero input lies in the chart's span and every kink passes through it.
     pub central: bool,
+    /// The units before this one are zero at the *apex*, the zero input, where the kinks of several
+    /// stages meet. It is 0 if the chart has no such point.
+    pub apex_units: usize,
     integers: OnceLock<IntegerChart>,
 }
 
@@ -60,8 +63,14 @@ impl Chart {
                 (Frame::Simplex, corners[0].clone(), corners[1..].iter().map(edge).collect(), false)
             }
         };
-        let central = spans_zero && !axes.is_empty() && engine.circuit.is_homogeneous;
-        Ok(Self { frame, origin, axes, central, integers: OnceLock::new() })
+        let circuit = &engine.circuit;
+        let has_zero = spans_zero && !axes.is_empty();
+        let central = has_zero && circuit.unbiased_stages >= circuit.kinked_stages();
+        let unbiased = &circuit.stages[..circuit.unbiased_stages];
+        let has_apex =
+            central || (has_zero && unbiased.iter().filter(|stage| stage.has_kinks()).count() > 1);
+        let apex_units = unbiased.last().filter(|_| has_apex).map_or(0, |stage| stage.units.end);
+        Ok(Self { frame, origin, axes, central, apex_units, integers: OnceLock::new() })
     }
 
     pub fn integers(&self) -> &IntegerChart {
@@ -99,6 +108,15 @@ impl Chart {
             Frame::Simplex => i32::from(coordinate + 1 == facet),
             _ if is_constant => 1,
             _ => i32::from(coordinate == facet / 2) * [1, -1][facet % 2],
+        }
+    }
+
+    /// Whether the zero input lies on a facet of a box.
+    pub fn facet_has_zero(&self, facet: usize) -> bool {
+        self.frame == Frame::Cube && {
+            let (input, step) = &self.axes[facet / 2][0];
+            let centre = &self.origin[*input];
+            if facet.is_multiple_of(2) { centre == step } else { *centre == -step }
         }
     }
 

@@ -75,8 +75,8 @@ pub struct Circuit<'n> {
     pub twins: Vec<Option<Twin>>,
     /// The units that give zero when they are off.
     pub blocking: Pattern,
-    /// Whether no kink depends on a bias.
-    pub is_homogeneous: bool,
+    /// How many of the first stages have no biases.
+    pub unbiased_stages: usize,
 }
 
 impl<'n> Circuit<'n> {
@@ -87,7 +87,7 @@ impl<'n> Circuit<'n> {
             stages: Vec::new(),
             twins: vec![None; inputs],
             blocking: Pattern::new(0),
-            is_homogeneous: true,
+            unbiased_stages: 0,
         };
         let mut unit_of_value: Vec<usize> = (0..inputs).collect();
         for (index, layer) in network.layers().iter().enumerate() {
@@ -103,9 +103,8 @@ impl<'n> Circuit<'n> {
             let blocking = stage.units.clone().filter(|&unit| stage.leak(unit).is_none());
             blocking.for_each(|unit| circuit.blocking.set(unit, true));
         }
-        let kinked = &circuit.stages[..circuit.kinked_stages()];
-        circuit.is_homogeneous =
-            kinked.iter().all(|stage| stage.map.bias().iter().all(Number::is_zero));
+        let is_unbiased = |stage: &&Stage| stage.map.bias().iter().all(Number::is_zero);
+        circuit.unbiased_stages = circuit.stages.iter().take_while(is_unbiased).count();
         circuit
     }
 

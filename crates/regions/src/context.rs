@@ -41,8 +41,6 @@ pub struct Context<'a> {
     fine: FineRows,
     seats: Seats,
     pub oracle: Oracle<'a>,
-    /// Whether the zero input, where every kink meets, is left out of hulls and known to give zeros.
-    pub skips_apex: bool,
     pub effort: Effort,
 }
 
@@ -56,7 +54,6 @@ impl<'a> Context<'a> {
             fine: FineRows::default(),
             seats: Seats::default(),
             oracle: Oracle::new(engine, chart),
-            skips_apex: chart.central,
             effort: Effort::default(),
         }
     }
@@ -66,7 +63,6 @@ impl<'a> Context<'a> {
         Self {
             rows: self.rows.clone(),
             pattern: self.pattern.clone(),
-            skips_apex: self.skips_apex,
             ..Self::new(self.engine, self.chart)
         }
     }
@@ -74,6 +70,17 @@ impl<'a> Context<'a> {
     /// Whether a wall's form is negative on the current piece.
     pub fn is_negative(&self, form: Form) -> bool {
         matches!(form, Form::Unit(unit) if !self.pattern.is_on(unit as usize))
+    }
+
+    /// Whether a form is zero at the chart's apex, given that there is one.
+    #[inline(always)]
+    pub fn passes_apex(&self, form: Form) -> bool {
+        match form {
+            Form::Frame(facet) => self.chart.facet_has_zero(facet as usize),
+            Form::Unit(unit) | Form::Lead { winner: unit, .. } => {
+                (unit as usize) < self.chart.apex_units
+            }
+        }
     }
 
     /// An empty span of rows on the current piece, or without `constants` of their linear parts.

@@ -123,7 +123,7 @@ impl Pieces {
     pub fn hull(&self, is_unbounded: bool) -> Hull<'_> {
         match self {
             Self::Polytopes(polytopes) => polytopes.hull(is_unbounded),
-            Self::Programs(_) => Hull { corners: &[], error: 0.0, is_unbounded },
+            Self::Programs(_) => Hull { corners: &[], error: 0.0, is_unbounded, apex_units: 0 },
         }
     }
 

@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, dispatch, f64x8};
+use smallvec::SmallVec;
 
 use super::{Corner, Polytopes};
 use crate::context::Context;
@@ -17,8 +18,8 @@ impl Polytopes {
     /// The same piece with its stale corners solved for. Its corners become the hull.
     #[inline(always)]
     pub fn renew(&mut self, context: &mut Context, piece: Piece) -> Piece {
-        self.hull_error = self.gather(piece);
-        if self.hull_error > STALE || context.is_unbounded() || context.skips_apex {
+        (self.hull_error, self.apex_units) = (self.gather(piece), 0);
+        if self.hull_error > STALE || context.is_unbounded() || context.chart.apex_units > 0 {
             return self.renew_corners(context, piece);
         }
         piece
@@ -46,10 +47,16 @@ impl Polytopes {
         };
         self.hull.clear();
         self.hull_error = 0.0;
+        let (mut apex, mut others) = (None, SmallVec::<[usize; 32]>::new());
         for corner in piece.run() {
             if self.is_apex(context, corner) {
-                continue;
+                apex = Some(corner);
+            } else {
+                others.push(corner);
             }
+        }
+        self.apex_units = apex.map_or(0, |_| context.chart.apex_units);
+        for corner in others.into_iter().chain(apex) {
             let (point, errors) = self.coordinates(corner);
             if largest(errors) > STALE * largest(point) {
                 self.solve(context, corner);
@@ -64,7 +71,12 @@ impl Polytopes {
     /// The corners of the piece that was last renewed.
     #[inline(always)]
     pub fn hull(&self, is_unbounded: bool) -> Hull<'_> {
-        Hull { corners: &self.hull, error: self.hull_error, is_unbounded }
+        Hull {
+            corners: &self.hull,
+            error: self.hull_error,
+            is_unbounded,
+            apex_units: self.apex_units,
+        }
     }
 
     /// Copies the coordinates into `hull`, and returns their greatest error.

@@ -72,6 +72,7 @@ pub struct Polytopes {
     /// The coordinates of the corners of the piece that was last renewed, and their greatest error.
     hull: Vec<Lanes>,
     hull_error: f64,
+    apex_units: usize,
     /// Whether, in the last load, a row did not grow towards an infinitely far corner.
     pub has_met_level_row: bool,
 }

@@ -43,7 +43,12 @@ impl Polytopes {
 
     #[inline(never)]
     fn decide(&mut self, context: &mut Context, corner: usize, batch: Batch, wanted: u32) {
-        if self.undecided(corner, wanted) == 0 || self.is_apex(context, corner) {
+        let mut wanted = self.undecided(corner, wanted);
+        if wanted != 0 && self.is_apex(context, corner) {
+            let is_zero = |lane: &usize| context.passes_apex(context.rows.form(batch.first + lane));
+            wanted = bits(wanted).filter(is_zero).fold(wanted, |mask, lane| mask & !(1 << lane));
+        }
+        if wanted == 0 {
             return;
         }
         let (facets, at) = (self.forms(corner, &context.rows), self.corners[corner].at as usize);
@@ -123,11 +128,13 @@ impl Polytopes {
         self.vertices[self.corners[corner].vertex as usize]
     }
 
-    /// Whether a corner is the point through which every kink of a network without biases passes.
+    /// Whether a corner is the chart's apex.
     pub(super) fn is_apex(&self, context: &Context, corner: usize) -> bool {
-        let is_kink = |row| row >= context.chart.facets();
-        context.skips_apex
-            && self.vertices[self.corners[corner].vertex as usize].facet_rows().all(is_kink)
+        context.chart.apex_units > 0
+            && self
+                .vertex(corner)
+                .facet_rows()
+                .all(|row| context.passes_apex(context.rows.form(row)))
     }
 
     /// Solves for the coordinates of a corner, unless that has been done. Returns whether they changed.

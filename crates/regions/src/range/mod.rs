@@ -145,10 +145,6 @@ impl Engine<'_> {
             itertools::iproduct!(0..self.network().outputs(), extremes.chain(slopes))
                 .map(|(output, &quantity)| Goal { output, quantity })
                 .collect();
-        // The constants need every cell, and bounds would put the apex of all cones into every hull.
-        match wanted.lipschitz && chart.central {
-            true => Scout::<false>::new(&board, &goals).search(settings),
-            false => Scout::<true>::new(&board, &goals).search(settings),
-        }
+        Scout::new(&board, &goals).search(settings)
     }
 }

@@ -39,8 +39,8 @@ pub fn sharp_output_row(cell: &mut Cell, output: usize) -> Row {
 /// A scout forgets the maps that it has seen when there are this many.
 const MOST_SEEN: usize = 1 << 14;
 
-/// Enters each cell in the contests that it may win, and if it `PRUNES` drops the pieces that can win none.
-pub struct Scout<'a, const PRUNES: bool> {
+/// Enters each cell in the contests that it may win, and drops the pieces that can win none.
+pub struct Scout<'a> {
     board: &'a Board<'a>,
     goals: &'a [Goal],
     /// The bounds on the outputs on the current piece.
@@ -61,7 +61,7 @@ struct Known {
     facets: Option<Vec<Form>>,
 }
 
-impl<'a, const PRUNES: bool> Scout<'a, PRUNES> {
+impl<'a> Scout<'a> {
     pub fn new(board: &'a Board, goals: &'a [Goal]) -> Self {
         Self {
             board,
@@ -204,8 +204,8 @@ fn corner_height(cell: &mut Cell, corner: usize, row: &[Ball]) -> [f64; 2] {
     [(low / w[0]).min(low / w[1]).next_down(), (high / w[0]).max(high / w[1]).next_up()]
 }
 
-impl<const PRUNES: bool> Visitor for Scout<'_, PRUNES> {
-    const NEEDS: Needs = if PRUNES { Needs::Bounds } else { Needs::Cells };
+impl Visitor for Scout<'_> {
+    const NEEDS: Needs = Needs::Bounds;
 
     fn keep(&mut self, outputs: &[(f64, f64)]) -> bool {
         outputs.clone_into(&mut self.bounds);

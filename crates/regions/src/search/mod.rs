@@ -87,8 +87,6 @@ impl Engine<'_> {
         let job = Job::new(progress, Settings { may_drop_corners, ..settings });
         let system = System::root(&self.circuit, &self.wiring, chart, V::NEEDS != Needs::Count);
         let mut context = Context::new(self, chart);
-        // An output's bias makes its value at the apex matter.
-        context.skips_apex &= V::NEEDS != Needs::Bounds;
         let (pieces, piece) = Pieces::new(&mut context, settings.by_programs);
         let job = job.share(self.circuit.stages.len());
         let mut search = Search {

@@ -14,9 +14,21 @@ pub struct Hull<'a> {
     pub error: f64,
     /// Whether `w` runs from 0 to 1. Otherwise it is 1.
     pub is_unbounded: bool,
+    /// If the last corner is the chart's apex, the units that are zero there; otherwise 0.
+    pub apex_units: usize,
 }
 
 impl Hull<'_> {
+    /// A set on which the row of `unit` takes all the signs that it has inside the piece.
+    ///
+    /// Without the apex that is the piece's far side. A band that holds a kink there holds it all
+    /// the way to the apex, where both are scaled down to zero.
+    #[inline(always)]
+    pub fn for_unit(self, unit: usize) -> Self {
+        let corners = &self.corners[..self.corners.len() - usize::from(unit < self.apex_units)];
+        Self { corners, apex_units: 0, ..self }
+    }
+
     /// Numbers below and above the rows of a block on the whole set. `size` is their 1-norm.
     ///
     /// A row that is not finite has a radius that is not finite, so it fails every comparison.

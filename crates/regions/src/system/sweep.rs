@@ -89,9 +89,10 @@ impl Sweep {
         let (stride, blocks) = (self.stride, system.blocks());
         let rounding = system.wiring.rounding + Wiring::rounding_for(stride);
         let known_stage = scope.resume.map(|block| blocks[block].stage);
-        let (mut were_open, mut are_open) = (0, 0);
+        let (hull, mut were_open, mut are_open) = (pass.hull, 0, 0);
         for (index, block) in blocks.iter().enumerate().skip(scope.resume.unwrap_or(0)) {
             let rows = &mut self.rows[self.base + index * stride..][..stride];
+            pass.hull = hull.for_unit(block.units[0] as usize);
             let is_known = known_stage == Some(block.stage);
             if !is_known {
                 for (row, own) in rows.iter_mut().zip(&system.own[index * stride..]) {

@@ -79,3 +79,15 @@ fn ties_among_small_integers_stay_off_big_integers() {
         }
     }
 }
+
+#[test]
+fn an_apex_on_a_corner_or_under_a_biased_layer_stays_off_big_integers() {
+    for kind in [Kind::ZeroBias, Kind::LateBias] {
+        let network = Random::new(1, kind).network(3, &[12, 10, 6]);
+        for domain in [Domain::cube(0, 1, 3), Domain::cube(-1, 1, 3)] {
+            let tally = Engine::new(&network).count(&domain, None, &Progress::default()).unwrap();
+            assert_eq!(tally.effort.exact, 0, "{kind:?}, {domain:?}");
+            assert_eq!(agreed(&network, &domain).0.len() as u64, tally.cells);
+        }
+    }
+}

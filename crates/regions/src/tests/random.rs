@@ -23,10 +23,12 @@ pub enum Kind {
     Thirds,
     /// Every activation, with skip connections and small integer weights.
     Mixed,
+    /// The first two layers have no biases.
+    LateBias,
 }
 
 impl Kind {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Generic,
         Self::Ternary,
         Self::ZeroBias,
@@ -36,6 +38,7 @@ impl Kind {
         Self::Scaled,
         Self::Thirds,
         Self::Mixed,
+        Self::LateBias,
     ];
 }
 
@@ -77,15 +80,7 @@ impl Random {
                 .map(|entry| Number::from_f64(nudge(entry.nearest()) * f64::from(factor)).unwrap())
                 .collect();
         }
-        (0..=length)
-            .map(|index| {
-                if index == length && self.kind == Kind::ZeroBias {
-                    Number::ZERO
-                } else {
-                    self.number()
-                }
-            })
-            .collect()
+        (0..=length).map(|_| self.number()).collect()
     }
 
     fn activation(&mut self, rows: usize) -> Activation {
@@ -111,7 +106,10 @@ impl Random {
             let shift = if self.kind == Kind::Scaled { [600, -600][index % 2] } else { 0 };
             let (mut rows, mut map) = (Vec::new(), Affine::default());
             for _ in 0..width {
-                let row = self.row(sources.len(), &rows);
+                let mut row = self.row(sources.len(), &rows);
+                if self.kind == Kind::ZeroBias || (self.kind == Kind::LateBias && index < 2) {
+                    row[sources.len()] = Number::ZERO;
+                }
                 let scaled =
                     |entry: &Number, shift: i32| Number::from(entry.to_rational() << shift);
                 map.push_row(
