@@ -33,6 +33,8 @@ pub struct Chart {
     /// The units before this one are zero at the *apex*, the zero input, where the kinks of several
     /// stages meet. It is 0 if the chart has no such point.
     pub apex_units: usize,
+    /// The corner of a simplex that is the zero input.
+    zero_corner: Option<usize>,
     integers: OnceLock<IntegerChart>,
 }
 
@@ -41,6 +43,7 @@ impl Chart {
         let inputs = engine.network().inputs();
         domain.check(inputs)?;
         let half = Number::from_f64(0.5).expect("a finite float");
+        let mut zero_corner = None;
         let (frame, origin, axes, spans_zero): (_, Vec<_>, Vec<_>, _) = match domain {
             // Directions that no neuron sees would only extend each cell into a prism.
             Domain::Space => {
@@ -60,7 +63,15 @@ impl Chart {
                     let steps = corner.iter().zip(&corners[0]).map(|(to, from)| to - from);
                     steps.enumerate().filter(|(_, step)| !step.is_zero()).collect()
                 };
-                (Frame::Simplex, corners[0].clone(), corners[1..].iter().map(edge).collect(), false)
+                let is_zero = |corner: &Vec<Number>| corner.iter().all(Number::is_zero);
+                zero_corner = corners.iter().position(is_zero);
+                let spans_zero = zero_corner.is_some() || corners.len() > inputs;
+                (
+                    Frame::Simplex,
+                    corners[0].clone(),
+                    corners[1..].iter().map(edge).collect(),
+                    spans_zero,
+                )
             }
         };
         let circuit = &engine.circuit;
@@ -70,7 +81,15 @@ impl Chart {
         let has_apex =
             central || (has_zero && unbiased.iter().filter(|stage| stage.has_kinks()).count() > 1);
         let apex_units = unbiased.last().filter(|_| has_apex).map_or(0, |stage| stage.units.end);
-        Ok(Self { frame, origin, axes, central, apex_units, integers: OnceLock::new() })
+        Ok(Self {
+            frame,
+            origin,
+            axes,
+            central,
+            apex_units,
+            zero_corner,
+            integers: OnceLock::new(),
+        })
     }
 
     pub fn integers(&self) -> &IntegerChart {
@@ -111,13 +130,18 @@ impl Chart {
         }
     }
 
-    /// Whether the zero input lies on a facet of a box.
+    /// Whether the zero input is known to lie on a facet, given that it lies in the chart's span.
     pub fn facet_has_zero(&self, facet: usize) -> bool {
-        self.frame == Frame::Cube && {
-            let (input, step) = &self.axes[facet / 2][0];
-            let centre = &self.origin[*input];
-            if facet.is_multiple_of(2) { centre == step } else { *centre == -step }
-        }
+        self.zero_corner.is_some_and(|corner| corner != facet)
+            || self.input_zero_on(facet).is_some()
+    }
+
+    /// The input that is zero on a facet of a box.
+    pub fn input_zero_on(&self, facet: usize) -> Option<usize> {
+        let (input, step) = (self.frame == Frame::Cube).then(|| &self.axes[facet / 2][0])?;
+        let centre = &self.origin[*input];
+        let is_zero = if facet.is_multiple_of(2) { centre == step } else { *centre == -step };
+        is_zero.then_some(*input)
     }
 
     /// The coordinates of a point well inside the frame.

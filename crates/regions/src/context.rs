@@ -86,7 +86,7 @@ impl<'a> Context<'a> {
     /// An empty span of rows on the current piece, or without `constants` of their linear parts.
     /// The rows come with it, to be read meanwhile.
     pub fn span(&mut self, constants: bool) -> (Span<'_>, &Rows) {
-        (self.seats.span(self.engine, &self.pattern, constants), &self.rows)
+        (self.seats.span(self.engine, self.chart, &self.pattern, constants), &self.rows)
     }
 
     /// The coefficients of a form in twice the precision, unless the network's numbers are too extreme.

@@ -9,6 +9,7 @@
 
 use itertools::Itertools;
 
+use crate::chart::Chart;
 use crate::circuit::Circuit;
 use crate::lanes::bits;
 use crate::rows::Form;
@@ -59,6 +60,7 @@ pub struct Span<'a> {
     seats: &'a mut Seats,
     circuit: &'a Circuit<'a>,
     sources: &'a Sources,
+    chart: &'a Chart,
     pattern: &'a Pattern,
     /// Whether whole rows are compared, or only their linear parts.
     has_constants: bool,
@@ -72,6 +74,7 @@ impl Seats {
     pub fn span<'a>(
         &'a mut self,
         engine: &'a Engine,
+        chart: &'a Chart,
         pattern: &'a Pattern,
         has_constants: bool,
     ) -> Span<'a> {
@@ -81,13 +84,21 @@ impl Seats {
             bits.clear();
             bits.resize(self.holders.len().div_ceil(64), 0);
         }
-        Span { seats: self, circuit, sources, pattern, has_constants, keeps_path: false, depth: 0 }
+        Span {
+            seats: self,
+            circuit,
+            sources,
+            chart,
+            pattern,
+            has_constants,
+            keeps_path: false,
+            depth: 0,
+        }
     }
 }
 
 impl Span<'_> {
-    /// Adds a row, and returns whether it may be independent of those before. The frame's rows
-    /// always may.
+    /// Adds a row, and returns whether it may be independent of those before.
     pub fn insert(&mut self, form: Form) -> bool {
         self.search(form, true)
     }
@@ -110,7 +121,9 @@ impl Span<'_> {
     /// Looks for another seat for `holder`.
     fn reseat(&mut self, holder: Holder) -> bool {
         match holder {
-            Holder::Row(Form::Frame(_)) => true,
+            Holder::Row(Form::Frame(facet)) => {
+                self.chart.input_zero_on(facet as usize).is_none_or(|input| self.ask(input, holder))
+            }
             Holder::Row(Form::Unit(unit)) => self.ask(self.circuit.leader(unit as usize), holder),
             Holder::Row(Form::Lead { winner, rival }) => {
                 self.ask(winner as usize, holder) || self.ask(rival as usize, holder)

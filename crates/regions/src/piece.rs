@@ -61,7 +61,7 @@ impl Pieces {
             let (programs, piece) = Programs::new(context, &[]);
             (Self::Programs(programs), piece)
         } else {
-            context.rows.push_frame(context.chart);
+            context.rows.push_facets(context.chart, 0..context.chart.facets());
             let (polytopes, piece) = Polytopes::new(context.chart);
             (Self::Polytopes(polytopes), piece)
         }

@@ -57,15 +57,19 @@ impl Rows {
         Self { blocks: Stack::default(), forms: Stack::default(), stride: dimension + 2 }
     }
 
-    /// Pushes the facets of the frame, in order.
-    pub fn push_frame(&mut self, chart: &Chart) -> Batch {
-        let (batch, stride) = (self.push(chart.facets()), self.stride);
+    /// Pushes some facets of the frame.
+    pub fn push_facets(
+        &mut self,
+        chart: &Chart,
+        facets: impl ExactSizeIterator<Item = usize>,
+    ) -> Batch {
+        let (batch, stride) = (self.push(facets.len()), self.stride);
         let radius = (stride * stride) as f64 * f64::EPSILON;
-        for facet in 0..batch.count {
+        for (row, facet) in (batch.first..).zip(facets) {
             let entry = |entry: usize| {
                 entry.checked_sub(1).map_or(radius, |at| chart.facet_coefficient(facet, at).into())
             };
-            self.set(batch.first + facet, Form::Frame(facet as u32), entry);
+            self.set(row, Form::Frame(facet as u32), entry);
         }
         batch
     }

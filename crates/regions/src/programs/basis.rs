@@ -161,6 +161,18 @@ impl Basis {
         }
     }
 
+    /// The facets of the cube that hold the margin down, each with its weight.
+    pub fn tight_facets(&self) -> impl Iterator<Item = (usize, f64)> {
+        let costs = self.tableau.iter().flat_map(|lanes| lanes.0);
+        self.columns.iter().zip(costs).filter_map(|(column, cost)| match *column {
+            Column::Bound(variable) if -cost > SLIGHT => Some((
+                2 * variable as usize + usize::from(self.point[variable as usize] > 0.0),
+                -cost,
+            )),
+            _ => None,
+        })
+    }
+
     /// The side of `row` on which the witness certainly lies.
     pub fn side_of_witness(&self, rows: &Rows, row: usize) -> Option<bool> {
         let value = self.value(rows, row);

@@ -30,7 +30,9 @@ struct Variables {
 
 impl Variables {
     fn of(chart: &Chart) -> Self {
-        let is_centred = chart.central && chart.origin.iter().all(Number::is_zero);
+        let is_centred = chart.central
+            && chart.frame != Frame::Simplex
+            && chart.origin.iter().all(Number::is_zero);
         let varies_w = chart.frame == Frame::Space && !is_centred;
         Self { count: chart.dimension() + usize::from(varies_w), is_cone: is_centred || varies_w }
     }
@@ -52,7 +54,7 @@ impl Programs {
         let variables = Variables::of(context.chart);
         let dimension = context.chart.dimension();
         let frame = if context.chart.frame == Frame::Simplex {
-            context.rows.push_frame(context.chart)
+            context.rows.push_facets(context.chart, 0..context.chart.facets())
         } else {
             // The cube is the variables' bounds. The whole space needs only w > 0.
             let batch = context.rows.push(variables.count - dimension);

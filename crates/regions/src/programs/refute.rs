@@ -8,9 +8,13 @@ use creases_exact::{UNIT_ROUNDOFF, float_dot};
 
 use super::Variables;
 use super::basis::{Basis, Term};
+use crate::chart::Frame;
 use crate::context::Context;
 use crate::lanes::FLOOR;
 use crate::rows::{Form, Rows};
+
+/// A combination with a greater norm is not worth testing for zero.
+const NEARLY_ZERO: f64 = 1e-3;
 
 /// Reusable memory for the proofs.
 #[derive(Clone, Debug, Default)]
@@ -33,11 +37,47 @@ impl Refuter {
         if !variables.is_cone && reach < -constant {
             return true;
         }
-        let entries = variables.count + usize::from(!variables.is_cone);
-        let is_dependent = self.terms.len() > entries || self.are_dependent(context);
         self.terms.sort_unstable_by(|a, b| b.weight.total_cmp(&a.weight));
-        (is_dependent && self.cancels(&context.rows, reach + constant.abs()))
+        self.is_zero(context, variables, reach + constant.abs())
             || self.is_within_gap(context, reach + constant)
+            || (context.chart.frame == Frame::Cube
+                && self.is_zero_with_facets(basis, context, variables))
+    }
+
+    /// Whether the combination, whose norm is at most `residual`, stands for one that is exactly zero.
+    fn is_zero(&mut self, context: &mut Context, variables: Variables, residual: f64) -> bool {
+        let passes_apex = |term: &Term| context.passes_apex(context.rows.form(term.row));
+        let is_cone = variables.is_cone
+            || (context.chart.apex_units > 0 && self.terms.iter().all(passes_apex));
+        residual < NEARLY_ZERO
+            && (self.terms.len() > variables.count + usize::from(!is_cone)
+                || self.are_dependent(context))
+            && self.cancels(&context.rows, residual)
+    }
+
+    /// The same, with the cube's facets on which the piece shrinks to nothing.
+    fn is_zero_with_facets(
+        &mut self,
+        basis: &Basis,
+        context: &mut Context,
+        variables: Variables,
+    ) -> bool {
+        let facets: Vec<_> = basis.tight_facets().collect();
+        if facets.is_empty() || variables.is_cone {
+            return false;
+        }
+        let batch = context.rows.push_facets(context.chart, facets.iter().map(|&(facet, _)| facet));
+        let term = |(row, &(_, weight)): (usize, &(usize, f64))| Term {
+            row,
+            scale: 0.5,
+            weight: 2.0 * weight,
+        };
+        self.terms.extend((batch.first..).zip(&facets).map(term));
+        let residual = self.add_up(&context.rows, variables) + self.sum[variables.count].abs();
+        let is_zero = self.is_zero(context, variables, residual);
+        self.terms.retain(|term| term.row < batch.first);
+        context.rows.unwind(batch.first);
+        is_zero
     }
 
     /// Whether a combination that is at most `most` on the cube leaves its first row no room to be
@@ -78,13 +118,12 @@ impl Refuter {
     /// Whether the exact dependency among the rows has positive weights, given that there is one
     /// and that the combination has a norm of at most `residual`.
     ///
-    /// Hold the greatest weight fixed. If the other rows have a least singular value σ, they are
+    /// Hold the first weight fixed. If the other rows have a least singular value σ, they are
     /// independent, and changing their weights by at most `residual` / σ cancels the combination.
     fn cancels(&mut self, rows: &Rows, residual: f64) -> bool {
-        let (Some((_, others)), Some(least)) = (self.terms.split_first(), self.terms.last()) else {
-            return false;
-        };
-        let mut needed = residual / least.weight;
+        let Some((_, others)) = self.terms.split_first() else { return false };
+        let mut needed =
+            residual / others.iter().fold(f64::INFINITY, |least, term| least.min(term.weight));
         self.matrix.clear();
         for &Term { row, scale, .. } in others {
             self.matrix.extend(rows.coefficients(row).map(|coefficient| scale * coefficient));

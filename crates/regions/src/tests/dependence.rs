@@ -8,7 +8,9 @@ use super::random::{Kind, Random};
 use super::{agreed, seeds};
 use crate::chart::Chart;
 use crate::context::Context;
+use crate::count::Counter;
 use crate::rows::Form;
+use crate::search::Settings;
 use crate::{Domain, Engine, Method};
 
 #[test]
@@ -84,8 +86,14 @@ fn ties_among_small_integers_stay_off_big_integers() {
 fn an_apex_on_a_corner_or_under_a_biased_layer_stays_off_big_integers() {
     for kind in [Kind::ZeroBias, Kind::LateBias] {
         let network = Random::new(1, kind).network(3, &[12, 10, 6]);
-        for domain in [Domain::cube(0, 1, 3), Domain::cube(-1, 1, 3)] {
-            let tally = Engine::new(&network).count(&domain, None, &Progress::default()).unwrap();
+        let corners = [[2, 1, 0], [0, 0, 0], [-1, 2, 1], [1, -1, 3]];
+        let simplex = Domain::Simplex(corners.map(|corner| corner.map(Into::into).into()).into());
+        let domains = [Domain::cube(0, 1, 3), Domain::cube(-1, 1, 3), simplex];
+        for (domain, by_programs) in domains.into_iter().cartesian_product([false, true]) {
+            let (engine, settings) =
+                (Engine::new(&network), Settings { by_programs, ..Settings::default() });
+            let chart = Chart::new(&engine, &domain).unwrap();
+            let tally = engine.subdivide(&chart, &mut Counter, &Progress::default(), settings);
             assert_eq!(tally.effort.exact, 0, "{kind:?}, {domain:?}");
             assert_eq!(agreed(&network, &domain).0.len() as u64, tally.cells);
         }

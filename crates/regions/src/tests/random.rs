@@ -139,8 +139,9 @@ impl Random {
             2 => Domain::cube(-1, 1, inputs),
             3 => Domain::Box((0..inputs).map(|_| (small(-2, 0), small(0, 2))).collect()),
             _ => {
+                let low = self.rng.random_range(-1..=0);
                 let corner = |index: usize| {
-                    (0..inputs).map(|axis| if axis + 1 == index { 3 } else { -1 }.into()).collect()
+                    (0..inputs).map(|axis| if axis + 1 == index { 3 } else { low }.into()).collect()
                 };
                 Domain::Simplex((0..=inputs).map(corner).collect())
             }
