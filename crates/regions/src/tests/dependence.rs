@@ -86,9 +86,12 @@ fn ties_among_small_integers_stay_off_big_integers() {
 fn an_apex_on_a_corner_or_under_a_biased_layer_stays_off_big_integers() {
     for kind in [Kind::ZeroBias, Kind::LateBias] {
         let network = Random::new(1, kind).network(3, &[12, 10, 6]);
-        let corners = [[2, 1, 0], [0, 0, 0], [-1, 2, 1], [1, -1, 3]];
-        let simplex = Domain::Simplex(corners.map(|corner| corner.map(Into::into).into()).into());
-        let domains = [Domain::cube(0, 1, 3), Domain::cube(-1, 1, 3), simplex];
+        let simplex = |corners: [[i32; 3]; 4]| {
+            Domain::Simplex(corners.map(|corner| corner.map(Into::into).into()).into())
+        };
+        let [zero, a, b, c] = [[0, 0, 0], [2, 1, 0], [-1, 2, 1], [1, -1, 3]];
+        let domains = [Domain::cube(0, 1, 3), Domain::cube(-1, 1, 3), simplex([zero, a, b, c])];
+        assert_eq!(agreed(&network, &simplex([a, b, zero, c])), agreed(&network, &domains[2]));
         for (domain, by_programs) in domains.into_iter().cartesian_product([false, true]) {
             let (engine, settings) =
                 (Engine::new(&network), Settings { by_programs, ..Settings::default() });

@@ -141,7 +141,9 @@ impl Random {
             _ => {
                 let low = self.rng.random_range(-1..=0);
                 let corner = |index: usize| {
-                    (0..inputs).map(|axis| if axis + 1 == index { 3 } else { low }.into()).collect()
+                    (0..inputs)
+                        .map(|axis| if axis + 1 == index { low + 4 } else { low }.into())
+                        .collect()
                 };
                 Domain::Simplex((0..=inputs).map(corner).collect())
             }
