@@ -6,13 +6,16 @@
 //! point inside, or a combination that rules every point out. Otherwise big integers decide.
 
 mod basis;
+mod ratio;
 mod refute;
+mod simplex;
 
 use creases_exact::Number;
 use fearless_simd::dispatch;
 
-use self::basis::{Basis, Outcome, Scratch};
+use self::basis::Basis;
 use self::refute::Refuter;
+use self::simplex::{Outcome, Scratch};
 use crate::chart::{Chart, Frame};
 use crate::context::Context;
 use crate::lanes::{Stack, bits};
