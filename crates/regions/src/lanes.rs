@@ -63,7 +63,7 @@ macro_rules! with_width {
 pub(crate) use with_width;
 
 /// A stack that keeps its memory, and hands out new space without clearing it.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Stack<T> {
     items: Vec<T>,
     top: usize,
@@ -96,6 +96,12 @@ impl<T: Clone + Default> Stack<T> {
     #[cold]
     fn reserve(&mut self) {
         self.items.resize(self.top + self.top / 4, T::default());
+    }
+}
+
+impl<T: Clone> Clone for Stack<T> {
+    fn clone(&self) -> Self {
+        Self { items: self.items[..self.top].to_vec(), top: self.top }
     }
 }
 

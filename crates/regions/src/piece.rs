@@ -105,7 +105,9 @@ impl Pieces {
                 let (polytopes, piece) = polytopes.extract(piece, blocks);
                 (Self::Polytopes(polytopes), piece)
             }
-            Self::Programs(_) => (self.clone(), piece),
+            Self::Programs(programs) => {
+                (Self::Programs(programs.extract(piece)), Piece { start: 0, ..piece })
+            }
         }
     }
 

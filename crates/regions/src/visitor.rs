@@ -72,6 +72,7 @@ pub trait Visitor: Sized + Send {
     fn interrupt(&mut self) {}
 
     /// A visitor for the last part of the latest split, which another thread may then take.
+    /// If none does, this visitor sees that part, and the fork is joined with nothing found.
     /// By default there is none, and the whole subdivision runs on one thread.
     fn fork(&mut self) -> Option<Self> {
         None

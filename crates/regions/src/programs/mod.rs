@@ -71,12 +71,21 @@ impl Programs {
         for row in walls.iter().copied().chain(frame.first..frame.first + frame.count) {
             basis.require(&context.rows, row, !context.is_negative(context.rows.form(row)));
         }
-        let (bases, scratch, refuter) = Default::default();
-        let mut programs = Self { variables, bases, scratch, refuter };
-        programs.bases.grow(1).1[0] = basis;
+        let mut programs = Self::holding(variables, basis);
         // The piece has an interior, so this only looks for a witness.
         programs.propose(context, 0);
         (programs, Piece::default())
+    }
+
+    fn holding(variables: Variables, basis: Basis) -> Self {
+        let (mut bases, scratch, refuter): (Stack<_>, _, _) = Default::default();
+        bases.grow(1).1[0] = basis;
+        Self { variables, bases, scratch, refuter }
+    }
+
+    /// A stack that holds only `piece`.
+    pub fn extract(&self, piece: Piece) -> Self {
+        Self::holding(self.variables, self.bases[piece.start as usize].clone())
     }
 
     pub fn top(&self) -> usize {

@@ -139,8 +139,9 @@ impl<V: Visitor> Search<'_, V> {
                 fork,
                 (pieces[1], plan.batch.blocks()),
                 |search| search.visit_part(plan, part(0)),
-                |search, piece| {
-                    search.visit_part(&Plan { resume: None, ..*plan }, Part { piece, ..part(1) })
+                |search, piece, is_new| {
+                    let resume = plan.resume.filter(|_| !is_new);
+                    search.visit_part(&Plan { resume, ..*plan }, Part { piece, ..part(1) })
                 },
             ),
             None => (0..2).for_each(|index| self.visit_part(plan, part(index))),

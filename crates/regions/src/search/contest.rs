@@ -80,7 +80,9 @@ impl<V: Visitor> Search<'_, V> {
                 fork,
                 (piece, 0),
                 |search| visit(search, 0..last),
-                |search, piece| search.visit_winner(contest, last, None, piece),
+                |search, piece, is_new| {
+                    search.visit_winner(contest, last, (!is_new).then_some(front.block), piece)
+                },
             ),
             None => visit(self, 0..last + 1),
         }

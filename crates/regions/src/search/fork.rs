@@ -1,5 +1,7 @@
 //! Handing part of a split to an idle thread.
 
+use rayon::FnContext;
+
 use super::Search;
 use crate::Visitor;
 use crate::piece::Piece;
@@ -15,21 +17,26 @@ impl<V: Visitor> Search<'_, V> {
         if open >= WORTH_A_FORK && self.job.wants_fork() { self.visitor.fork() } else { None }
     }
 
-    /// Runs `first` here and `last` on a search of its own. That has made no sweep, and knows only
-    /// `piece`, with its values for so many blocks of rows.
+    /// Runs `first` and then `last` on `piece`, which has values for so many blocks of rows.
+    ///
+    /// If another thread takes `last` meanwhile, it gets a search of its own, and is told that this
+    /// has made no sweep yet.
     #[inline(never)]
     pub(super) fn in_parallel(
         &mut self,
         mut visitor: V,
         (piece, blocks): (Piece, usize),
         first: impl FnOnce(&mut Self) + Send,
-        last: impl FnOnce(&mut Search<V>, Piece) + Send,
+        last: impl Fn(&mut Search<V>, Piece, bool) + Sync,
     ) {
-        let (pieces, piece) = self.pieces.extract(piece, blocks);
+        let (pieces, copy) = self.pieces.extract(piece, blocks);
         let (context, marks, job) = (self.context.fork(), self.marks.clone(), self.job.fork());
         let mut other =
             Search { context, pieces, sweep: Sweep::default(), marks, visitor: &mut visitor, job };
-        rayon::join(|| first(self), || last(&mut other, piece));
+        let elsewhere = |task: FnContext| task.migrated().then(|| last(&mut other, copy, true));
+        if rayon::join_context(|_| first(self), elsewhere).1.is_none() {
+            last(self, piece, false);
+        }
         self.context.effort += other.context.effort;
         self.job.join(&other.job);
         self.visitor.join(visitor);
