@@ -19,13 +19,7 @@ impl CellGraph<'_> {
     /// Most neighbours differ in their fingerprints, and influences settle most others. The rest
     /// are compared entry by entry.
     pub fn linear_regions(&self) -> Vec<u32> {
-        let fingerprint = |cell: u32| self.found.fingerprints[cell as usize];
-        let alike = self
-            .found
-            .edges
-            .par_iter()
-            .filter(|&&[a, b]| !fingerprint(a).differs_from(fingerprint(b)));
-        let mut alike: Vec<[u32; 2]> = alike.copied().collect();
+        let mut alike = self.found.alike();
         if alike.is_empty() {
             return (0..self.cells() as u32).collect();
         }

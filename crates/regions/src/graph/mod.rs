@@ -2,6 +2,7 @@
 
 mod across;
 mod fingerprint;
+mod found;
 mod influence;
 mod linear;
 mod pairing;
@@ -11,6 +12,7 @@ mod tree;
 mod union;
 mod walk;
 
+use std::ops::{Add, BitOr, Range};
 use std::sync::Arc;
 
 use creases_exact::Rational;
@@ -19,12 +21,14 @@ use creases_progress::Progress;
 use itertools::Itertools;
 use petgraph::graph::UnGraph;
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
-use self::fingerprint::Fingerprint;
 pub(crate) use self::fingerprint::scattered;
+use self::found::Found;
 pub use self::union::UnionTally;
 use crate::builder::Builder;
 use crate::chart::{Chart, Frame};
+use crate::pattern::differences;
 use crate::piece::uses_programs;
 use crate::search::Settings;
 use crate::{Cell, Domain, DomainError, Effort, Engine, Neuron, Pattern};
@@ -46,45 +50,11 @@ pub enum Method {
     },
 }
 
-/// What a method found, in the order of the patterns.
-#[derive(Debug, Default)]
-struct Found {
-    /// The words of each cell's pattern, one cell after another.
-    patterns: Vec<u64>,
-    fingerprints: Vec<Fingerprint>,
-    /// Adjacent cells, the lower index first, in no particular order.
-    edges: Vec<[u32; 2]>,
-    complete: bool,
-    effort: Effort,
-}
-
-impl Found {
-    /// Adds a cell, and returns its index.
-    #[inline(always)]
-    fn push(&mut self, cell: &Cell) -> u32 {
-        let outputs = cell.engine().circuit.outputs().len();
-        self.fingerprints.push(Fingerprint::of(cell.sweep, cell.first_output, outputs));
-        self.patterns.extend(cell.pattern().0.iter());
-        self.fingerprints.len() as u32 - 1
-    }
-
-    /// Adds what a fork found, and returns the index of its first cell.
-    fn append(&mut self, later: Self) -> u32 {
-        let shift = self.fingerprints.len() as u32;
-        self.edges.extend(later.edges.into_iter().map(|edge| edge.map(|cell| cell + shift)));
-        self.patterns.extend(later.patterns);
-        self.fingerprints.extend(later.fingerprints);
-        shift
-    }
-}
-
 /// The cells of a network on a domain, numbered in the order of their patterns.
 pub struct CellGraph<'a> {
     engine: &'a Engine<'a>,
     chart: Arc<Chart>,
     found: Arc<Found>,
-    /// The length of a pattern.
-    words: usize,
 }
 
 /// A [`CellGraph`] that has let go of its engine, to be kept beside the network.
@@ -94,12 +64,7 @@ pub struct StoredGraph(Arc<Chart>, Arc<Found>);
 impl StoredGraph {
     /// The graph again. The engine must be one for the same network.
     pub fn attach<'a>(&self, engine: &'a Engine) -> CellGraph<'a> {
-        CellGraph {
-            engine,
-            chart: self.0.clone(),
-            found: self.1.clone(),
-            words: engine.circuit.units().div_ceil(64),
-        }
+        CellGraph { engine, chart: self.0.clone(), found: self.1.clone() }
     }
 }
 
@@ -179,12 +144,12 @@ impl<'a> CellGraph<'a> {
 
     /// How many cells were found.
     pub fn cells(&self) -> usize {
-        self.found.fingerprints.len()
+        self.found.cells()
     }
 
     /// How many pairs of them were found to share a wall.
     pub fn adjacencies(&self) -> usize {
-        self.found.edges.len()
+        self.found.adjacencies()
     }
 
     /// Whether these are all the cells and adjacencies of the domain.
@@ -197,25 +162,22 @@ impl<'a> CellGraph<'a> {
         self.found.effort
     }
 
-    fn words(&self, cell: usize) -> &[u64] {
-        &self.found.patterns[cell * self.words..][..self.words]
-    }
-
     /// The pattern of a cell.
     pub fn pattern(&self, cell: usize) -> Pattern {
-        Pattern(self.words(cell).into())
+        Pattern(SmallVec::from_slice(self.found.words(cell)))
     }
 
     /// The adjacent pairs, in order.
     pub fn edges(&self) -> Vec<[u32; 2]> {
-        let mut edges = self.found.edges.clone();
+        let mut edges = Vec::with_capacity(self.adjacencies());
+        edges.extend(self.found.edges());
         edges.par_sort_unstable();
         edges
     }
 
     /// Each adjacent pair in both directions, in order. It uses no other threads.
     pub fn arcs(&self) -> Vec<[u32; 2]> {
-        self.found.edges.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).sorted_unstable().collect()
+        self.found.edges().flat_map(|[a, b]| [[a, b], [b, a]]).sorted_unstable().collect()
     }
 
     /// The graph: node `i` is cell `i`, and each edge holds the neurons that flip across its wall.
@@ -235,20 +197,26 @@ impl<'a> CellGraph<'a> {
     /// For each layer with kinks: its index, and how many cells of the network up to it were met.
     pub fn cells_by_layer(&self) -> Vec<(usize, u64)> {
         let circuit = &self.engine.circuit;
-        let mut added = vec![0; circuit.stages.len()];
-        for cell in 1..self.cells() {
-            let first = crate::pattern::differences(self.words(cell - 1), self.words(cell)).next();
-            added[circuit.stage_index(first.expect("cells have distinct patterns"))] += 1;
-        }
+        let added = self.sum_over_cells(circuit.stages.len(), u64::add, |added, cells| {
+            let patterns = self.found.patterns(cells.start.saturating_sub(1)..cells.end);
+            for (before, words) in patterns.tuple_windows() {
+                let first =
+                    differences(before, words).next().expect("cells have distinct patterns");
+                added[circuit.stage_index(first)] += 1;
+            }
+        });
         self.engine.cells_by_layer(&added)
     }
 
     /// The ReLU neurons that are off in every cell that was found.
     pub fn dead_neurons(&self) -> Vec<Neuron> {
-        let mut ever_on = Pattern::new(self.engine.circuit.units());
-        for words in self.found.patterns.chunks_exact(self.words) {
-            ever_on.0.iter_mut().zip(words).for_each(|(sum, word)| *sum |= word);
-        }
+        let words = self.engine.circuit.units().div_ceil(64);
+        let ever_on = self.sum_over_cells(words, u64::bitor, |ever_on, cells| {
+            for words in self.found.patterns(cells) {
+                ever_on.iter_mut().zip(words).for_each(|(sum, word)| *sum |= word);
+            }
+        });
+        let ever_on = Pattern(ever_on.into());
         let is_relu =
             |layer: usize| self.engine.network().layers()[layer].activation == Activation::Relu;
         let stages = self
@@ -262,10 +230,27 @@ impl<'a> CellGraph<'a> {
         dead.map(|unit| self.engine.neuron_of(unit).0).collect()
     }
 
+    /// Lets `visit` fill in `length` numbers for each range of cells, in parallel, and merges them.
+    fn sum_over_cells(
+        &self,
+        length: usize,
+        merge: fn(u64, u64) -> u64,
+        visit: impl Fn(&mut [u64], Range<usize>) + Sync,
+    ) -> Vec<u64> {
+        const STEP: usize = 1 << 14;
+        let part = |index: usize| {
+            let mut numbers = vec![0; length];
+            visit(&mut numbers, index * STEP..(index + 1) * STEP);
+            numbers
+        };
+        let merge = |a: Vec<u64>, b| a.into_iter().zip(b).map(|(a, b)| merge(a, b)).collect();
+        (0..self.cells().div_ceil(STEP)).into_par_iter().map(part).reduce(|| vec![0; length], merge)
+    }
+
     /// Rebuilds the cells that have these indices, in parallel, and returns what `describe` makes of each.
     pub fn map_cells<T: Send>(
         &self,
-        cells: std::ops::Range<usize>,
+        cells: Range<usize>,
         describe: impl Fn(usize, &mut Cell) -> T + Sync,
     ) -> Vec<T> {
         let builder = || Builder::new(self.engine, &self.chart, false);

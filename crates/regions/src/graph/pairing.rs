@@ -11,6 +11,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use super::found::{Edge, Found};
 use crate::chart::Chart;
 use crate::circuit::Gate;
 use crate::exact::{Oracle, is_multiple};
@@ -18,11 +19,11 @@ use crate::pattern::differences;
 use crate::rows::Form;
 use crate::{Engine, Pattern};
 
-/// Pairs cells whose patterns are in one list.
+/// Pairs cells that have been found.
 pub struct Pairing<'a> {
     pub engine: &'a Engine<'a>,
     pub chart: &'a Chart,
-    pub patterns: &'a [u64],
+    pub found: &'a Found,
     /// The split.
     pub wall: Form,
     /// Whether the second side may lack some of its last cells.
@@ -38,8 +39,8 @@ impl Engine<'_> {
 
 impl Pairing<'_> {
     /// Pairs the cells in any order of winners, by following the subdivision of the hyperplane.
-    pub fn pair(&self, first: &[u32], second: &[u32], edges: &mut Vec<[u32; 2]>) {
-        let mut pending = vec![(first, second)];
+    pub fn pair(&self, first: &[u32], second: &[u32]) -> Vec<Edge> {
+        let (mut pending, mut edges) = (vec![(first, second)], Vec::new());
         while let Some((first, second)) = pending.pop() {
             let ([start, ..], [.., end], [other, ..]) = (first, first, second) else { continue };
             let Some(unit) = differences(self.words(*start), self.words(*end)).next() else {
@@ -63,11 +64,11 @@ impl Pairing<'_> {
                 }
             }
         }
+        edges
     }
 
     fn words(&self, cell: u32) -> &[u64] {
-        let words = self.engine.circuit.units().div_ceil(64);
-        &self.patterns[cell as usize * words..][..words]
+        self.found.words(cell as usize)
     }
 
     /// The runs of cells in which the same one of `units`, or none, is on.

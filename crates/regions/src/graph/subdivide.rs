@@ -27,7 +27,8 @@ struct Collector<'a> {
 
 impl<'a> Collector<'a> {
     fn new(engine: &'a Engine, chart: &'a Chart, keeps_order: bool) -> Self {
-        let (found, kinks) = (Found::default(), vec![Touching::default(); engine.circuit.units()]);
+        let units = engine.circuit.units();
+        let (found, kinks) = (Found::new(units), vec![Touching::default(); units]);
         Self {
             engine,
             chart,
@@ -47,15 +48,13 @@ impl<'a> Collector<'a> {
             Form::Lead { winner, rival } => self.leads.get_mut(&(winner, rival)),
             Form::Frame(_) => None,
         };
-        let (Some([first, second]), Found { edges, patterns, .. }) = (touching, &mut self.found)
-        else {
-            return;
-        };
+        let Some([first, second]) = touching else { return };
         if self.keeps_order {
-            edges.extend(first.iter().zip(&*second).map(|(&a, &b)| [a, b]));
+            self.found.connect(first.iter().zip(&*second).map(|(&a, &b)| [a, b]));
         } else {
             let (engine, chart, is_interrupted) = (self.engine, self.chart, self.is_interrupted);
-            Pairing { engine, chart, patterns, wall, is_interrupted }.pair(first, second, edges);
+            let pairing = Pairing { engine, chart, found: &self.found, wall, is_interrupted };
+            self.found.connect(pairing.pair(first, second));
         }
         first.clear();
         second.clear();
@@ -64,7 +63,7 @@ impl<'a> Collector<'a> {
 
 impl Visitor for Collector<'_> {
     fn cell(&mut self, cell: &mut Cell) {
-        let index = self.found.push(cell);
+        let index = self.found.push_cell(cell);
         cell.pieces.for_each_facet(cell.context, cell.piece, |context, row| {
             match context.rows.form(row) {
                 Form::Frame(_) => {}
@@ -124,5 +123,5 @@ pub(super) fn subdivide(
 ) -> Found {
     let mut collector = Collector::new(engine, chart, engine.keeps_order_across_walls());
     let tally = engine.subdivide(chart, &mut collector, progress, settings);
-    Found { complete: tally.complete, effort: tally.effort, ..collector.found }
+    collector.found.finish(&tally)
 }

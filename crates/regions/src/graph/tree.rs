@@ -11,7 +11,7 @@
 use creases_progress::Progress;
 use rayon::prelude::*;
 
-use super::Found;
+use super::found::{Edge, Found};
 use crate::chart::Chart;
 use crate::search::Settings;
 use crate::{Cell, Engine, Split, Visitor};
@@ -30,21 +30,21 @@ struct Node {
     cell: u32,
 }
 
-#[derive(Default)]
 struct Tree {
     found: Found,
     nodes: Vec<Node>,
-    /// The first unit of the last stage with kinks.
+    /// How many units there are, and the first of the last stage with kinks.
+    units: usize,
     last_stage: usize,
-    /// Laid out like the patterns: the units before that stage that are on and bound the cell.
+    /// For each cell, the words of a pattern: the units before that stage that are on and bound it.
     walls: Vec<u64>,
 }
 
 impl Visitor for Tree {
     fn cell(&mut self, cell: &mut Cell) {
         let start = self.walls.len();
-        self.nodes.push(Node { unit: NONE, size: 1, cell: self.found.push(cell) });
-        self.walls.resize(self.found.patterns.len(), 0);
+        self.nodes.push(Node { unit: NONE, size: 1, cell: self.found.push_cell(cell) });
+        self.walls.resize(start + cell.pattern().0.len(), 0);
         let is_wanted = |unit, on| on && unit < self.last_stage;
         for row in cell.pieces.walls(cell.context, cell.piece, is_wanted) {
             let unit = cell.context.rows.unit(row);
@@ -63,7 +63,7 @@ impl Visitor for Tree {
     }
 
     fn fork(&mut self) -> Option<Self> {
-        Some(Self { last_stage: self.last_stage, ..Self::default() })
+        Some(Self::new(self.units, self.last_stage))
     }
 
     fn join(&mut self, later: Self) {
@@ -75,14 +75,25 @@ impl Visitor for Tree {
 }
 
 impl Tree {
+    fn new(units: usize, last_stage: usize) -> Self {
+        Self { found: Found::new(units), nodes: Vec::new(), units, last_stage, walls: Vec::new() }
+    }
+
     /// The nodes of the part of a split where its unit is off, and where it is on.
     #[inline(always)]
     fn parts(&self, split: usize) -> [usize; 2] {
         [split - 1 - self.nodes[split - 1].size as usize, split - 1]
     }
 
-    /// Appends the adjacencies across the wall of a split. A pattern has `words` words.
-    fn pair(&self, split: usize, words: usize, pending: &mut Vec<[usize; 2]>, edges: &mut Edges) {
+    /// Appends the adjacencies across the wall of a split. `patterns` are laid out as the walls are.
+    fn pair(
+        &self,
+        split: usize,
+        patterns: &[u64],
+        pending: &mut Vec<[usize; 2]>,
+        edges: &mut Vec<Edge>,
+    ) {
+        let words = self.units.div_ceil(64);
         let bit = |bits: &[u64], cell: u32, unit: u32| {
             (bits[cell as usize * words + unit as usize / 64] >> (unit % 64) & 1) as usize
         };
@@ -93,9 +104,9 @@ impl Tree {
                 && a.cell.max(b.cell) != NONE
             {
                 if a.unit < b.unit {
-                    lower = self.parts(lower)[bit(&self.found.patterns, b.cell, a.unit)];
+                    lower = self.parts(lower)[bit(patterns, b.cell, a.unit)];
                 } else if b.unit < a.unit {
-                    upper = self.parts(upper)[bit(&self.found.patterns, a.cell, b.unit)];
+                    upper = self.parts(upper)[bit(patterns, a.cell, b.unit)];
                 } else if a.unit != NONE {
                     let (below, above) = (self.parts(lower), self.parts(upper));
                     pending.push([below[0], above[0]]);
@@ -111,8 +122,6 @@ impl Tree {
     }
 }
 
-type Edges = Vec<[u32; 2]>;
-
 /// The cells and adjacencies of a network without maxima.
 pub(super) fn subdivide(
     engine: &Engine,
@@ -122,15 +131,16 @@ pub(super) fn subdivide(
 ) -> Found {
     let circuit = &engine.circuit;
     let last_stage = circuit.stages[..circuit.kinked_stages()].last();
-    let mut tree =
-        Tree { last_stage: last_stage.map_or(0, |stage| stage.units.start), ..Tree::default() };
+    let mut tree = Tree::new(circuit.units(), last_stage.map_or(0, |stage| stage.units.start));
     let tally = engine.subdivide(chart, &mut tree, progress, settings);
-    let words = circuit.units().div_ceil(64);
+    let patterns: Vec<u64> =
+        tree.found.patterns(0..tree.found.cells()).flatten().copied().collect();
     let splits = (0..tree.nodes.len()).into_par_iter().filter(|&at| tree.nodes[at].unit != NONE);
-    let pair = |(mut pending, mut edges): (Vec<_>, Edges), split| {
-        tree.pair(split, words, &mut pending, &mut edges);
+    let pair = |(mut pending, mut edges), split| {
+        tree.pair(split, &patterns, &mut pending, &mut edges);
         (pending, edges)
     };
-    let edges: Vec<Edges> = splits.fold(Default::default, pair).map(|(_, edges)| edges).collect();
-    Found { edges: edges.concat(), complete: tally.complete, effort: tally.effort, ..tree.found }
+    let edges: Vec<_> = splits.fold(Default::default, pair).map(|(_, edges)| edges).collect();
+    edges.into_iter().for_each(|edges| tree.found.connect(edges));
+    tree.found.finish(&tally)
 }

@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Found;
 use super::fingerprint::Fingerprint;
+use super::found::{Edge, Found};
 use crate::builder::Builder;
 use crate::chart::Chart;
 use crate::search::Settings;
@@ -94,7 +94,7 @@ pub(super) fn walk(
     let by_programs = settings.by_programs || chart.dimension() > MOST_CORNER_DIMENSIONS;
     let builders = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
     let visitors = Visitors { engine, chart, by_programs, steps, progress, builders };
-    let mut found = Found { complete: true, ..Found::default() };
+    let (mut found, mut edges) = (Found::new(engine.circuit.units()), Vec::new());
     let mut numbers = FxHashMap::from_iter([(seed.clone(), 0)]);
     let (mut queue, mut fingerprints) = (vec![(seed, 0)], Vec::new());
     while fingerprints.len() < queue.len() && !progress.is_cancelled() {
@@ -119,33 +119,32 @@ pub(super) fn walk(
                     }
                 };
                 if number > cell {
-                    found.edges.push([cell as u32, number as u32]);
+                    edges.push([cell as u32, number as u32]);
                 }
             }
         }
     }
-    sort_by_pattern(found, &queue, &fingerprints)
+    sort_by_pattern(found, &queue, &fingerprints, edges)
 }
 
-/// Keeps the cells that were visited, which have fingerprints, and numbers them in order.
+/// Adds the cells that were visited, which have fingerprints, in the order of their patterns.
 fn sort_by_pattern(
-    found: Found,
+    mut found: Found,
     cells: &[(Pattern, usize)],
     fingerprints: &[Option<Fingerprint>],
+    edges: Vec<Edge>,
 ) -> Found {
     let mut order: Vec<usize> = fingerprints.iter().positions(Option::is_some).collect();
     order.par_sort_unstable_by_key(|&cell| &cells[cell].0);
     let mut places = vec![None; cells.len()];
-    order.iter().zip(0_u32..).for_each(|(&cell, place)| places[cell] = Some(place));
-    let renumber = |&[a, b]: &[u32; 2]| {
+    for &cell in &order {
+        places[cell] =
+            fingerprints[cell].map(|fingerprint| found.push(&cells[cell].0, fingerprint));
+    }
+    found.connect(edges.into_iter().filter_map(|[a, b]| {
         let (a, b) = (places[a as usize]?, places[b as usize]?);
         Some([a.min(b), a.max(b)])
-    };
-    Found {
-        patterns: order.iter().flat_map(|&cell| cells[cell].0.0.iter().copied()).collect(),
-        fingerprints: order.iter().filter_map(|&cell| fingerprints[cell]).collect(),
-        edges: found.edges.iter().filter_map(renumber).collect(),
-        complete: found.complete && order.len() == cells.len(),
-        effort: found.effort,
-    }
+    }));
+    found.complete &= order.len() == cells.len();
+    found
 }
