@@ -7,30 +7,59 @@
 //! The paths are a matching. Each unit has a *seat*, which it gives up only if it can take the seat
 //! of something that it reads. The seats of the inputs and the constant start empty.
 
+use creases_network::Activation;
 use itertools::Itertools;
 
 use crate::chart::Chart;
 use crate::circuit::Circuit;
 use crate::lanes::bits;
 use crate::rows::Form;
+use crate::twins::find_parallel;
 use crate::{Engine, Pattern};
 
 /// A search that goes deeper is taken to succeed, which can only miss a dependence.
 const MOST_DEPTH: usize = 256;
 
-/// For each unit, the units that it reads, as words of a pattern: the index and the bits of each.
-pub struct Sources(Vec<Box<[(usize, u64)]>>);
+/// What one unit's row is a combination of.
+#[derive(Default)]
+struct Recipe {
+    /// The units that it reads, as words of a pattern: the index and the bits of each.
+    reads: Box<[(usize, u64)]>,
+    /// An earlier unit with a parallel row, which stands in for them.
+    parallel: Option<u32>,
+    /// For the value of a Clip, the unit that makes it a constant by being on.
+    ceiling: Option<u32>,
+    has_constant: bool,
+}
+
+/// The recipe of each unit.
+pub struct Sources(Vec<Recipe>);
 
 impl Sources {
-    pub fn new(circuit: &Circuit) -> Self {
-        let rows = circuit.stages.iter().flat_map(|stage| {
-            (0..stage.units.len()).map(|row| {
-                let bits = stage.map.row(row).map(|(unit, _)| (unit / 64, 1 << (unit % 64)));
-                bits.coalesce(|a, b| if a.0 == b.0 { Ok((a.0, a.1 | b.1)) } else { Err((a, b)) })
-                    .collect()
-            })
-        });
-        Self((0..circuit.inputs).map(|_| Box::default()).chain(rows).collect())
+    pub fn new(engine: &Engine) -> Self {
+        let mut recipes: Vec<_> = (0..engine.circuit.inputs).map(|_| Recipe::default()).collect();
+        for stage in &engine.circuit.stages {
+            let activation = &engine.network().layers()[stage.layer].activation;
+            let is_clipped = matches!(activation, Activation::Clip { .. }) && !stage.has_kinks();
+            for (row, parallel) in
+                find_parallel(&stage.map, stage.units.start).into_iter().enumerate()
+            {
+                let sources = || stage.map.row(row).map(|(unit, _)| unit);
+                let words = sources().map(|unit| (unit / 64, 1 << (unit % 64)));
+                let merge = |a: (usize, u64), b: (usize, u64)| {
+                    if a.0 == b.0 { Ok((a.0, a.1 | b.1)) } else { Err((a, b)) }
+                };
+                let leader = parallel.map(|twin| twin.leader as usize - stage.units.start);
+                let is_biased = |row: usize| !stage.map.bias()[row].is_zero();
+                recipes.push(Recipe {
+                    reads: words.filter(|_| parallel.is_none()).coalesce(merge).collect(),
+                    parallel: parallel.map(|twin| twin.leader),
+                    ceiling: sources().last().filter(|_| is_clipped).map(|unit| unit as u32),
+                    has_constant: is_biased(row) || leader.is_some_and(is_biased),
+                });
+            }
+        }
+        Self(recipes)
     }
 }
 
@@ -129,16 +158,17 @@ impl Span<'_> {
                 self.ask(winner as usize, holder) || self.ask(rival as usize, holder)
             }
             Holder::Unit(unit) => {
-                let (unit, circuit) = (unit as usize, self.circuit);
-                let stage = circuit.stage_of(unit);
-                let has_bias =
-                    self.has_constants && !stage.map.bias()[unit - stage.units.start].is_zero();
+                let (unit, recipe) = (unit as usize, &self.sources.0[unit as usize]);
+                let is_flat = recipe.ceiling.is_some_and(|unit| self.pattern.is_on(unit as usize));
+                let reads = if is_flat { &[][..] } else { &recipe.reads };
+                let has_constant = self.has_constants && (recipe.has_constant || is_flat);
                 self.depth += 1;
                 // Seats that are not taken come first, which keeps the paths short.
                 let is_seated = self.depth > MOST_DEPTH
-                    || self.ask_sources(unit, false)
-                    || (has_bias && self.ask(circuit.units(), holder))
-                    || self.ask_sources(unit, true)
+                    || self.ask_sources(reads, holder, false)
+                    || (has_constant && self.ask(self.circuit.units(), holder))
+                    || self.ask_sources(reads, holder, true)
+                    || recipe.parallel.is_some_and(|other| self.ask(other as usize, holder))
                     || self.ask(unit, holder);
                 self.depth -= 1;
                 is_seated
@@ -146,15 +176,15 @@ impl Span<'_> {
         }
     }
 
-    /// Whether `unit` can have the seat of one of its live sources, among those that are `taken` or not.
+    /// Whether `claimant` can have the seat of a live unit that it `reads`, among those that are `taken` or not.
     #[inline(always)]
-    fn ask_sources(&mut self, unit: usize, taken: bool) -> bool {
-        let (circuit, sources) = (self.circuit, self.sources);
-        sources.0[unit].iter().any(|&(word, read)| {
+    fn ask_sources(&mut self, reads: &[(usize, u64)], claimant: Holder, taken: bool) -> bool {
+        let circuit = self.circuit;
+        reads.iter().any(|&(word, read)| {
             let live = read & (self.pattern.0[word] | !circuit.blocking.0[word]);
             let kind = if taken { self.seats.taken[word] } else { !self.seats.taken[word] };
             bits(live & kind & !self.seats.asked[word])
-                .any(|bit| self.ask(circuit.leader(word * 64 + bit), Holder::Unit(unit as u32)))
+                .any(|bit| self.ask(circuit.leader(word * 64 + bit), claimant))
         })
     }
 

@@ -72,7 +72,7 @@ impl<'n> Engine<'n> {
     }
 
     pub(crate) fn sources(&self) -> &Sources {
-        self.sources.get_or_init(|| Sources::new(&self.circuit))
+        self.sources.get_or_init(|| Sources::new(self))
     }
 
     pub(crate) fn essential_inputs(&self) -> &[usize] {

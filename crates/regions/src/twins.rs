@@ -17,19 +17,35 @@ pub struct Twin {
 ///
 /// A twin that is missed costs only time: exact signs then find the shared kink cell by cell.
 pub fn find(map: &Affine, first_unit: usize) -> Vec<Option<Twin>> {
+    multiples(map, first_unit, |row| &map.bias()[row])
+}
+
+/// The same for the rows without their biases.
+pub fn find_parallel(map: &Affine, first_unit: usize) -> Vec<Option<Twin>> {
+    let zero = Number::ZERO;
+    multiples(map, first_unit, |_| &zero)
+}
+
+fn multiples<'a>(
+    map: &'a Affine,
+    first_unit: usize,
+    bias: impl Fn(usize) -> &'a Number,
+) -> Vec<Option<Twin>> {
+    let entries = |row| map.row(row).chain([(usize::MAX, bias(row))]);
     let mut leaders: FxHashMap<_, SmallVec<[usize; 1]>> = FxHashMap::default();
     let twin = |row: usize| {
         let (column, lead) = map.row(row).next()?;
         // Division rounds correctly, so proportional floats have equal quotients.
         let quotient = |entry: &Number| (entry.nearest() / lead.nearest() + 0.0).to_bits();
-        let sample =
-            map.row(row).take(24).fold(quotient(&map.bias()[row]), |hash, (column, weight)| {
-                (hash.rotate_left(23) ^ quotient(weight) ^ column as u64)
-                    .wrapping_mul(0x9E37_79B9_7F4A_7C15)
-            });
+        let sample = map.row(row).take(24).fold(quotient(bias(row)), |hash, (column, weight)| {
+            (hash.rotate_left(23) ^ quotient(weight) ^ column as u64)
+                .wrapping_mul(0x9E37_79B9_7F4A_7C15)
+        });
         let alike = leaders.entry((column, map.row(row).len(), sample)).or_default();
-        let found =
-            alike.iter().take(8).find_map(|&leader| Some((leader, opposed(map, leader, row)?)));
+        let found = alike
+            .iter()
+            .take(8)
+            .find_map(|&leader| Some((leader, opposed(entries(leader), entries(row))?)));
         if found.is_none() {
             alike.push(row);
         }
@@ -39,10 +55,12 @@ pub fn find(map: &Affine, first_unit: usize) -> Vec<Option<Twin>> {
 }
 
 /// Whether two rows of equal length are negative multiples of each other; `None` if they are not multiples.
-fn opposed(map: &Affine, first: usize, second: usize) -> Option<bool> {
-    let entries = |row| map.row(row).chain([(usize::MAX, &map.bias()[row])]);
-    let ((_, a), (_, b)) = entries(first).zip(entries(second)).next()?;
-    let proportional =
-        entries(first).zip(entries(second)).all(|((i, x), (j, y))| i == j && x * b == y * a);
+fn opposed<'a, Row>(first: Row, second: Row) -> Option<bool>
+where
+    Row: Iterator<Item = (usize, &'a Number)> + Clone,
+{
+    let mut pairs = first.zip(second);
+    let ((_, a), (_, b)) = pairs.clone().next()?;
+    let proportional = pairs.all(|((i, x), (j, y))| i == j && x * b == y * a);
     proportional.then(|| a.sign() * b.sign() == Sign::Negative)
 }

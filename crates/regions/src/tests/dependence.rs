@@ -1,6 +1,7 @@
 //! Networks whose rows are dependent, for structural reasons or by coincidences of small integers.
 
 use creases_exact::{Rational, rank};
+use creases_network::{Activation, Network};
 use creases_progress::Progress;
 use itertools::Itertools;
 
@@ -100,5 +101,20 @@ fn an_apex_on_a_corner_or_under_a_biased_layer_stays_off_big_integers() {
             assert_eq!(tally.effort.exact, 0, "{kind:?}, {domain:?}");
             assert_eq!(agreed(&network, &domain).0.len() as u64, tally.cells);
         }
+    }
+}
+
+#[test]
+fn clipped_neurons_on_the_whole_space_stay_off_big_integers() {
+    for inputs in [2, 4] {
+        let mut layers = Random::new(2, Kind::Generic).network(inputs, &[5, 3]).layers().to_vec();
+        for layer in &mut layers[..2] {
+            layer.activation = Activation::Clip { low: (-1).into(), high: 2.into() };
+        }
+        let network = Network::new(inputs, layers).unwrap();
+        let tally =
+            Engine::new(&network).count(&Domain::Space, None, &Progress::default()).unwrap();
+        assert_eq!(tally.effort.exact, 0);
+        assert_eq!(agreed(&network, &Domain::Space).0.len() as u64, tally.cells);
     }
 }
