@@ -36,6 +36,8 @@ struct Search<'a, V> {
     marks: Stack<Marks>,
     visitor: &'a mut V,
     job: job::Share<'a>,
+    /// The effort so far, when the last fork was made.
+    signs_at_fork: u64,
 }
 
 /// How a subdivision runs.
@@ -89,14 +91,7 @@ impl Engine<'_> {
         let mut context = Context::new(self, chart);
         let (pieces, piece) = Pieces::new(&mut context, settings.by_programs);
         let job = job.share(self.circuit.stages.len());
-        let mut search = Search {
-            context,
-            pieces,
-            sweep: Sweep::default(),
-            marks: Stack::default(),
-            visitor,
-            job,
-        };
+        let mut search = Search::new(context, pieces, visitor, job);
         let marks = search.push_first_marks(&system);
         for unit in crate::ties::never_winning(&self.circuit, chart) {
             search.settle(&system, marks, self.wiring.slots[unit] as usize, false);
@@ -115,7 +110,12 @@ impl Engine<'_> {
     }
 }
 
-impl<V> Search<'_, V> {
+impl<'a, V> Search<'a, V> {
+    fn new(context: Context<'a>, pieces: Pieces, visitor: &'a mut V, job: job::Share<'a>) -> Self {
+        let (sweep, marks) = Default::default();
+        Self { context, pieces, sweep, marks, visitor, job, signs_at_fork: 0 }
+    }
+
     /// Pushes what is known of a system before any sweep, and returns where it starts.
     fn push_first_marks(&mut self, system: &System) -> usize {
         let (old, new) = self.marks.grow(system.blocks().len());

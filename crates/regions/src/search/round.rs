@@ -13,6 +13,9 @@ use crate::{Cell, Needs, Visitor};
 const STACK_RESERVE: usize = 256 << 10;
 const STACK_GROWTH: usize = 8 << 20;
 
+/// With more open kinks than this, the order in which they are taken matters.
+const VERY_MANY_KINKS: usize = 256;
+
 /// With more open kinks than this, bounds at a piece's corners save more than its corners cost.
 const FEW_KINKS: usize = 64;
 
@@ -105,7 +108,7 @@ impl<V: Visitor> Search<'_, V> {
             return true;
         }
         let tops = (self.pieces.top(), self.context.rows.top());
-        let mut plan = self.choose_batch(system, marks, front);
+        let mut plan = self.choose_batch(system, marks, front, place);
         let loaded = self.pieces.load(&mut self.context, piece, plan.batch, plan.batch.all());
         if self.job.may_drop_corners()
             && self.pieces.has_blind_direction()
@@ -129,7 +132,7 @@ impl<V: Visitor> Search<'_, V> {
                 &mut self.job.scratch(),
             );
             plan.marks = self.push_first_marks(&compact);
-            // The crossing kinks are still the first open ones, twins aside.
+            // The crossing kinks are still open, and in the same order.
             let mut slots = (0..).flat_map(|block| {
                 bits(compact.blocks()[block].marks.open).map(move |lane| block * LANES + lane)
             });
@@ -163,15 +166,27 @@ impl<V: Visitor> Search<'_, V> {
 
     /// Pushes the rows of the first open kinks.
     #[inline(always)]
-    fn choose_batch<'s>(&mut self, system: &'s System, marks: usize, front: Front) -> Plan<'s> {
+    fn choose_batch<'s>(
+        &mut self,
+        system: &'s System,
+        marks: usize,
+        front: Front,
+        place: Place,
+    ) -> Plan<'s> {
         let (blocks, mut slots, mut count) = (system.blocks(), [0; Batch::MOST], 0);
         let stage = blocks[front.block].stage;
-        for (index, block) in blocks
-            .iter()
-            .enumerate()
-            .skip(front.block)
-            .take_while(|(_, block)| block.stage == stage)
-        {
+        // A count may take a stage's kinks in any order. From the middle of very many, it halves
+        // them even if they are sorted.
+        let mut start = front.block;
+        if V::NEEDS == Needs::Count && front.open > VERY_MANY_KINKS && place.shared.is_none() {
+            let end = blocks.partition_point(|block| block.stage <= stage);
+            let has_open =
+                |&index: &usize| self.marks[marks + index].open & !blocks[index].twins != 0;
+            let mut open = (start..end).filter(has_open);
+            start = open.nth(open.clone().count() / 2).unwrap_or(start);
+        }
+        let of_stage = blocks[start..].iter().take_while(|block| block.stage == stage);
+        for (index, block) in (start..).zip(of_stage) {
             let open = self.marks[marks + index].open;
             // A twin comes first only if the sweep could not tell it from zero.
             let first = if index == front.block { open & open.wrapping_neg() } else { 0 };
