@@ -112,8 +112,7 @@ impl<'a> Context<'a> {
     pub fn sharpen(&mut self, row: usize) -> bool {
         let (form, stride, old) = (self.rows.form(row), self.rows.stride, self.rows.entry(row, 0));
         let rounding = (stride + 8) as f64 * f64::EPSILON;
-        let size: f64 = (1..stride).map(|entry| self.rows.entry(row, entry).abs()).sum();
-        if old < COARSE * rounding * size || matches!(form, Form::Frame(_)) {
+        if old < COARSE * rounding * self.rows.size(row) || matches!(form, Form::Frame(_)) {
             return false;
         }
         let Some(fine) = self.fine_row(form) else { return false };

@@ -47,6 +47,12 @@ pub fn bits(mask: impl Into<u64>) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The mask with the bits at these positions.
+#[inline(always)]
+pub fn mask(positions: impl Iterator<Item = usize>) -> u32 {
+    positions.fold(0, |mask, position| mask | 1 << position)
+}
+
 /// Evaluates `$body` with the constant `$name` equal to `$width`, which is one of those listed, so that
 /// loops over it unroll and their vectors stay in registers.
 macro_rules! with_width {

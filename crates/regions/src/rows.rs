@@ -151,6 +151,12 @@ impl Rows {
         block.iter().map(move |lanes| lanes.0[row % LANES])
     }
 
+    /// The 1-norm of a row.
+    #[inline(always)]
+    pub fn size(&self, row: usize) -> f64 {
+        self.coefficients(row).map(f64::abs).sum()
+    }
+
     /// Entry 0 is the radius; the coefficients follow.
     #[inline(always)]
     pub fn entry(&self, row: usize, entry: usize) -> f64 {

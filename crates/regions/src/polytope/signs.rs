@@ -14,11 +14,14 @@ use super::{MOST_DIMENSIONS, Polytopes, Vertex};
 use crate::context::Context;
 use crate::exact::ExactVertex;
 use crate::inverse::approximate_inverse;
-use crate::lanes::{FLOOR, LANES, Lanes, bits, with_width};
+use crate::lanes::{FLOOR, LANES, Lanes, bits, mask, with_width};
 use crate::rows::{Batch, Form};
 
 /// Coordinates with smaller errors gain little from rounding the exact ones.
 const SHARP: f64 = 1e-11;
+
+/// A value above this share of its row is seldom zero, whatever its error bound allows.
+const TINY: f64 = 1e-9;
 
 impl Polytopes {
     /// Makes the signs of the `wanted` rows exact at a run of corners. Those of `known` already are.
@@ -46,7 +49,7 @@ impl Polytopes {
         let mut wanted = self.undecided(corner, wanted);
         if wanted != 0 && self.is_apex(context, corner) {
             let is_zero = |lane: &usize| context.passes_apex(context.rows.form(batch.first + lane));
-            wanted = bits(wanted).filter(is_zero).fold(wanted, |mask, lane| mask & !(1 << lane));
+            wanted &= !mask(bits(wanted).filter(is_zero));
         }
         if wanted == 0 {
             return;
@@ -56,17 +59,17 @@ impl Polytopes {
         {
             self.reevaluate(context, corner, batch);
         }
-        let is_infinite = facets.iter().any(|&form| is_far(context, form));
-        let mut wanted = self.undecided(corner, wanted);
-        if is_infinite && !context.chart.central {
-            let level = spanned(context, &facets, batch, wanted, false);
-            self.has_met_level_row |= level != 0;
-            wanted &= !self.decide_level_rows(context, corner, batch, level);
-        }
-        wanted &= !spanned(context, &facets, batch, wanted, true);
+        let is_tiny = |&lane: &usize| {
+            let value = self.numbers[at + 2 + lane / LANES * 2].0[lane % LANES];
+            value.abs() <= TINY * context.rows.size(batch.first + lane)
+        };
+        let tiny = mask(bits(self.undecided(corner, wanted)).filter(is_tiny));
+        wanted &= !self.decide_by_structure(context, corner, batch, tiny);
+        wanted = self.undecided(corner, wanted);
         if wanted != 0 && self.solve(context, corner) {
             self.reevaluate(context, corner, batch);
         }
+        let is_infinite = facets.iter().any(|&form| is_far(context, form));
         let (vertex, numbers) = (self.vertex(corner), &self.numbers[at..]);
         let zeros = below_gap(context, &vertex, numbers, batch, self.undecided(corner, wanted));
         wanted &= !if is_infinite {
@@ -84,6 +87,8 @@ impl Polytopes {
         vertex.is_solved = false;
         self.solve(context, corner);
         self.reevaluate(context, corner, batch);
+        let untried = self.undecided(corner, wanted & !tiny);
+        let wanted = wanted & !self.decide_by_structure(context, corner, batch, untried);
         let mut exact = None;
         for lane in bits(self.undecided(corner, wanted)) {
             let form = context.rows.form(batch.first + lane);
@@ -100,6 +105,23 @@ impl Polytopes {
             self.round(corner, &vertex);
             self.reevaluate(context, corner, batch);
         }
+    }
+
+    /// Signs those of the `wanted` rows that depend on a corner's facets for structural reasons, and returns them.
+    fn decide_by_structure(
+        &mut self,
+        context: &mut Context,
+        corner: usize,
+        batch: Batch,
+        wanted: u32,
+    ) -> u32 {
+        let (facets, mut decided) = (self.forms(corner, &context.rows), 0);
+        if !context.chart.central && facets.iter().any(|&form| is_far(context, form)) {
+            let level = spanned(context, &facets, batch, wanted, false);
+            self.has_met_level_row |= level != 0;
+            decided = self.decide_level_rows(context, corner, batch, level);
+        }
+        decided | spanned(context, &facets, batch, wanted & !decided, true)
     }
 
     /// Signs the `level` rows, which do not grow towards an infinitely far corner, and so have the
@@ -205,8 +227,7 @@ fn spanned(
     }
     let (mut span, rows) = context.span(constants);
     facets.iter().for_each(|&facet| _ = span.insert(facet));
-    let lanes = bits(wanted).filter(|lane| span.contains(rows.form(batch.first + lane)));
-    lanes.fold(0, |mask, lane| mask | 1 << lane)
+    mask(bits(wanted).filter(|lane| span.contains(rows.form(batch.first + lane))))
 }
 
 /// Those of the `wanted` rows whose values, among a corner's `numbers`, are too small not to be zero.
@@ -234,7 +255,7 @@ fn below_gap(
             * determinant
             < scale
     };
-    bits(wanted).filter(is_zero).fold(0, |mask, lane| mask | 1 << lane)
+    mask(bits(wanted).filter(is_zero))
 }
 
 /// Writes a batch's values after a point and its errors. Returns the rows that are above and below zero.

@@ -102,8 +102,7 @@ impl Basis {
         if self.scales.len() <= row / LANES {
             self.scales.resize(row / LANES + 1, Lanes::default());
         }
-        let size: f64 =
-            rows.coefficients(row).fold(rows.entry(row, 0), |sum, entry| sum + entry.abs());
+        let size = rows.size(row) + rows.entry(row, 0);
         let scale = if size.is_normal() { 1.0 / size } else { 1.0 };
         *lane(&mut self.scales, row) = if positive { scale } else { -scale };
     }
