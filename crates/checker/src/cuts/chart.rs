@@ -17,8 +17,8 @@ pub(crate) enum Chart<'a> {
     Simplex(SmallVec<[&'a [Number]; 3]>),
 }
 
-/// The input at coordinate 0 on one side of a box. Any would do; with 0, a network without biases
-/// has no constant terms.
+/// The input at coordinate 0 on a side of positive length. Any would do; with 0, a network without
+/// biases has no constant terms.
 fn origin<N: Arithmetic>([low, high]: &[Number; 2]) -> N {
     let holds_zero = Interval::from(low).middle <= 0.0 && Interval::from(high).middle >= 0.0;
     if holds_zero { 0.into() } else { low.into() }
@@ -39,8 +39,9 @@ impl Chart<'_> {
         match self {
             Self::Space(_) => function[input + 1] = 1.into(),
             Self::Box(sides, free) => {
-                function[0] = origin(&sides[input]);
+                function[0] = N::from(&sides[input][0]);
                 if let Some(axis) = free.iter().position(|&it| it == input) {
+                    function[0] = origin(&sides[input]);
                     function[axis + 1] = N::from(&sides[input][1]) - &N::from(&sides[input][0]);
                 }
             }

@@ -39,6 +39,19 @@ fn a_missing_cell_is_found() {
 }
 
 #[test]
+fn a_flat_side_beyond_the_range_of_floats_is_not_taken_for_zero() {
+    let network = r#"{"inputs": 2, "layers": [
+        {"rows": [{"columns": [0, 1], "weights": [-1, 1], "bias": 0}], "activation": "relu"}]}"#;
+    let huge = format!("1{}", "0".repeat(400));
+    for (flat, high) in [(format!("1/{huge}"), "1".to_owned()), (huge.clone(), huge + "0")] {
+        let domain = format!(r#"{{"boxes": [[["{flat}", "{flat}"], [0, "{high}"]]]}}"#);
+        let claim = |cells, splits| on(&domain, cells, splits).with(L1_NORM, network);
+        claim(1, "[[]]").fails(SplitError::NotAffine { node: 0, layer: 0, unit: 0 });
+        claim(2, "[[0,0], [], []]").check().unwrap();
+    }
+}
+
+#[test]
 fn an_empty_cell_is_found() {
     on(r#"{"boxes": [[[-1, 1], [0, 1]]]}"#, 4, SPLITS).fails(SplitError::EmptyPart { node: 1 });
     let twice = on(r#""space""#, 3, "[[0,0], [0,0], [], [], []]");
