@@ -27,7 +27,7 @@ pub use orientation::{
     collinear, displacement, filtered_difference, filtered_orientation, orientation,
 };
 pub use primitive::{integer_dot, make_primitive, primitive, rational_dot};
-pub use rounding::{UNIT_ROUNDOFF, nearest_f64};
+pub use rounding::{UNIT_ROUNDOFF, nearest_f64, odd_and_exponent};
 pub use rug::{self, Integer, Rational};
 pub use sign::Sign;
 pub use simd::simd_level;

@@ -36,6 +36,21 @@ fn floor_in_units(value: &Rational, scale: i64) -> (u64, bool) {
     (quotient.abs().to_u64_wrapping(), remainder.is_zero())
 }
 
+/// A finite float as `odd · 2^exponent`; zero is `(0, 0)`.
+#[inline]
+pub fn odd_and_exponent(float: f64) -> (i64, i32) {
+    if float == 0.0 {
+        return (0, 0);
+    }
+    let bits = float.to_bits();
+    let field = (bits >> 52 & 0x7ff) as i32;
+    let significand = (bits & ((1 << 52) - 1)).cast_signed() | i64::from(field > 0) << 52;
+    let zeros = significand.trailing_zeros();
+    // Signs are random, so a branch on them would be mispredicted.
+    let sign = bits.cast_signed() >> 63 | 1;
+    (sign * (significand >> zeros), field.max(1) - 1075 + zeros.cast_signed())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

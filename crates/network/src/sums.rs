@@ -4,7 +4,7 @@
 //! then a few dot products of machine integers, which are carried once.
 
 use creases_exact::rug::integer::Order;
-use creases_exact::{Integer, Number, Rational};
+use creases_exact::{Integer, Number, Rational, odd_and_exponent};
 
 use crate::Affine;
 
@@ -173,19 +173,4 @@ fn digits_of(integers: &[Integer]) -> Option<Vec<Vec<i64>>> {
 /// The numerator of `value` over a multiple of its denominator.
 pub(crate) fn numerator_over(value: &Rational, denominator: &Integer) -> Integer {
     Integer::from(denominator.div_exact_ref(value.denom())) * value.numer()
-}
-
-/// A finite float as `odd · 2^exponent`; zero is `(0, 0)`.
-#[inline]
-fn odd_and_exponent(float: f64) -> (i64, i32) {
-    if float == 0.0 {
-        return (0, 0);
-    }
-    let bits = float.to_bits();
-    let field = (bits >> 52 & 0x7ff) as i32;
-    let significand = (bits & ((1 << 52) - 1)).cast_signed() | i64::from(field > 0) << 52;
-    let zeros = significand.trailing_zeros();
-    // Signs are random, so a branch on them would be mispredicted.
-    let sign = bits.cast_signed() >> 63 | 1;
-    (sign * (significand >> zeros), field.max(1) - 1075 + zeros.cast_signed())
 }

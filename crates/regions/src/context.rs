@@ -6,7 +6,7 @@ use crate::chart::{Chart, Frame};
 use crate::dependence::{Seats, Span};
 use crate::exact::Oracle;
 use crate::lanes::{CEILING, FLOOR};
-use crate::rows::{Form, Rows};
+use crate::rows::{Batch, Form, Rows};
 use crate::system::FineRows;
 use crate::{Engine, Pattern};
 
@@ -30,6 +30,9 @@ impl std::ops::AddAssign for Effort {
 
 /// A radius this many times one rounding is worth recomputing before big integers are tried.
 const COARSE: f64 = 1e4;
+
+/// A radius above this share of its row is of little use.
+const VAGUE: f64 = 1e-4;
 
 /// The network as seen from the current piece.
 pub struct Context<'a> {
@@ -104,6 +107,18 @@ impl<'a> Context<'a> {
             Form::Unit(unit) => row(unit),
             Form::Lead { winner, rival } => {
                 Some(row(winner)?.into_iter().zip(row(rival)?).map(|(a, b)| a - b).collect())
+            }
+        }
+    }
+
+    /// Sharpens at once the rows of a batch that would leave most signs in doubt, as in a very deep network.
+    #[inline(always)]
+    pub fn sharpen_vague(&mut self, batch: Batch) {
+        for row in batch.first..batch.first + batch.count {
+            let radius = self.rows.entry(row, 0);
+            // The first test spares nearly every row the second.
+            if radius > 1e-9 && radius > VAGUE * self.rows.size(row) {
+                self.sharpen(row);
             }
         }
     }

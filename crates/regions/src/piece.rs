@@ -138,6 +138,7 @@ impl Pieces {
         batch: Batch,
         wanted: u32,
     ) -> Piece {
+        context.sharpen_vague(batch);
         match self {
             Self::Polytopes(polytopes) => polytopes.load(context, piece, batch, wanted),
             Self::Programs(programs) => programs.load(context, piece, batch, wanted),
@@ -173,6 +174,7 @@ impl Pieces {
         batch: Batch,
         positive: u32,
     ) -> Piece {
+        context.sharpen_vague(batch);
         let is_positive = |lane: usize| positive >> lane & 1 == 1;
         match self {
             Self::Polytopes(polytopes) => {

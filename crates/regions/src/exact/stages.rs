@@ -4,7 +4,7 @@ use std::collections::BinaryHeap;
 use std::sync::OnceLock;
 
 use creases_exact::rug::Assign;
-use creases_exact::{Integer, Number};
+use creases_exact::{Integer, Number, odd_and_exponent};
 
 use crate::Pattern;
 use crate::circuit::{Circuit, Gate, Stage};
@@ -17,8 +17,10 @@ struct IntegerStage {
     row_denominator: Integer,
     /// A common denominator of the leaks: the slope of a unit that is on.
     slope: Integer,
-    /// For the inputs and each earlier stage: `row_denominator` over what its values are multiplied by.
+    /// For each source from `first_source` to the last that it reads: `row_denominator` over what
+    /// the source's values are multiplied by.
     factors: Vec<Integer>,
+    first_source: usize,
     /// Converted when first used.
     rows: Vec<OnceLock<IntegerRow>>,
 }
@@ -47,8 +49,7 @@ impl IntegerStages {
     pub fn new(circuit: &Circuit) -> Self {
         let mut value_denominators = vec![Integer::from(1)];
         let convert = |stage: &Stage| {
-            let weights =
-                (0..stage.map.rows()).flat_map(|row| stage.map.row(row).map(|(_, weight)| weight));
+            let weights = stage.map.weights().iter();
             let span = stage.map.column_span();
             let read = source_index(circuit, span.start)
                 ..=source_index(circuit, span.end.saturating_sub(1));
@@ -56,11 +57,8 @@ impl IntegerStages {
                 .iter()
                 .fold(Integer::from(1), |common, next| common.lcm(next));
             let row_denominator = sources * common_denominator(weights.chain(stage.map.bias()));
-            let factor = |source| match read.contains(&source) {
-                true => row_denominator.div_exact_ref(&value_denominators[source]).into(),
-                false => Integer::new(),
-            };
-            let factors = (0..=*read.end()).map(factor).collect();
+            let factor = |denominator| row_denominator.div_exact_ref(denominator).into();
+            let factors = value_denominators[read.clone()].iter().map(factor).collect();
             let slope = match stage.gate {
                 Gate::Kink(Some(leaks)) => common_denominator(leaks.iter()),
                 _ => Integer::from(1),
@@ -70,6 +68,7 @@ impl IntegerStages {
                 row_denominator,
                 slope,
                 factors,
+                first_source: *read.start(),
                 rows: vec![OnceLock::new(); stage.map.rows()],
             }
         };
@@ -131,7 +130,13 @@ impl IntegerStages {
         let row = unit - stage.units.start;
         integers.rows[row].get_or_init(|| {
             let term = |(source, weight)| {
-                (source, times(weight, &integers.factors[source_index(circuit, source)]))
+                (
+                    source,
+                    times(
+                        weight,
+                        &integers.factors[source_index(circuit, source) - integers.first_source],
+                    ),
+                )
             };
             (
                 stage.map.row(row).map(term).collect(),
@@ -146,24 +151,12 @@ fn source_index(circuit: &Circuit, unit: usize) -> usize {
     if unit < circuit.inputs { 0 } else { circuit.stage_index(unit) + 1 }
 }
 
-/// A nonzero float as an odd integer times a power of two.
-fn split_float(value: f64) -> (i64, i32) {
-    let (exponent, fraction) =
-        ((value.to_bits() >> 52 & 0x7ff) as i32, (value.to_bits() & ((1 << 52) - 1)) as i64);
-    let mantissa = if exponent == 0 { fraction } else { fraction | 1 << 52 };
-    let zeros = mantissa.trailing_zeros();
-    (
-        if value < 0.0 { -(mantissa >> zeros) } else { mantissa >> zeros },
-        exponent.max(1) - 1075 + zeros as i32,
-    )
-}
-
 /// The least positive integer that makes every one of `numbers` an integer.
 pub fn common_denominator<'a>(numbers: impl Iterator<Item = &'a Number>) -> Integer {
     let (mut twos, mut others) = (0, Integer::from(1));
     for number in numbers.filter(|number| !number.is_zero()) {
         match number.as_f64() {
-            Some(value) => twos = twos.max(-split_float(value).1),
+            Some(value) => twos = twos.max(-odd_and_exponent(value).1),
             None => others.lcm_mut(number.to_rational().denom()),
         }
     }
@@ -175,7 +168,7 @@ pub fn times(number: &Number, multiple: &Integer) -> Integer {
     match number.as_f64() {
         Some(0.0) => Integer::new(),
         Some(value) => {
-            let (mantissa, exponent) = split_float(value);
+            let (mantissa, exponent) = odd_and_exponent(value);
             Integer::from(multiple * mantissa) << exponent
         }
         None => (number.to_rational() * multiple).into_numer_denom().0,

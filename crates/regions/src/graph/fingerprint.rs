@@ -1,7 +1,7 @@
 //! A number that tells most affine maps apart.
 
+use crate::Cell;
 use crate::lanes::LANES;
-use crate::system::Sweep;
 
 /// A fixed linear function of a cell's affine map, with a bound on its error.
 #[derive(Clone, Copy, Debug)]
@@ -18,9 +18,10 @@ pub fn scattered(index: usize) -> f64 {
 }
 
 impl Fingerprint {
-    /// From the rows of a sweep in which every unit is settled.
     #[inline(always)]
-    pub fn of(sweep: &Sweep, first_output: usize, outputs: usize) -> Self {
+    pub fn of(cell: &Cell) -> Self {
+        let (sweep, first_output) = (cell.sweep, cell.first_output);
+        let outputs = cell.engine().circuit.outputs().len();
         let (mut value, mut radius, mut index) = (0.0, 0.0, 0);
         for slot in first_output..first_output + outputs {
             let block = sweep.block(slot);

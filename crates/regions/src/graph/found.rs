@@ -5,7 +5,7 @@
 use rayon::prelude::*;
 
 use super::fingerprint::Fingerprint;
-use crate::{Cell, Effort, Pattern, Tally};
+use crate::{Effort, Pattern, Tally};
 
 /// Two adjacent cells, the lower index first.
 pub type Edge = [u32; 2];
@@ -50,13 +50,6 @@ impl Found {
         run.fingerprints.push(fingerprint);
         run.patterns.extend(pattern.0.iter());
         run.first + run.fingerprints.len() as u32 - 1
-    }
-
-    /// The same, for a cell that is being visited.
-    #[inline(always)]
-    pub fn push_cell(&mut self, cell: &Cell) -> u32 {
-        let outputs = cell.engine().circuit.outputs().len();
-        self.push(cell.pattern(), Fingerprint::of(cell.sweep, cell.first_output, outputs))
     }
 
     #[inline(always)]

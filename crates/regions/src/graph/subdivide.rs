@@ -4,6 +4,7 @@ use creases_progress::Progress;
 use itertools::Itertools;
 
 use super::Found;
+use super::fingerprint::Fingerprint;
 use super::pairing::Pairing;
 use crate::chart::Chart;
 use crate::rows::Form;
@@ -63,7 +64,7 @@ impl<'a> Collector<'a> {
 
 impl Visitor for Collector<'_> {
     fn cell(&mut self, cell: &mut Cell) {
-        let index = self.found.push_cell(cell);
+        let index = self.found.push(cell.pattern(), Fingerprint::of(cell));
         cell.pieces.for_each_facet(cell.context, cell.piece, |context, row| {
             match context.rows.form(row) {
                 Form::Frame(_) => {}

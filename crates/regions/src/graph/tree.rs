@@ -11,6 +11,7 @@
 use creases_progress::Progress;
 use rayon::prelude::*;
 
+use super::fingerprint::Fingerprint;
 use super::found::{Edge, Found};
 use crate::chart::Chart;
 use crate::search::Settings;
@@ -43,7 +44,11 @@ struct Tree {
 impl Visitor for Tree {
     fn cell(&mut self, cell: &mut Cell) {
         let start = self.walls.len();
-        self.nodes.push(Node { unit: NONE, size: 1, cell: self.found.push_cell(cell) });
+        self.nodes.push(Node {
+            unit: NONE,
+            size: 1,
+            cell: self.found.push(cell.pattern(), Fingerprint::of(cell)),
+        });
         self.walls.resize(start + cell.pattern().0.len(), 0);
         let is_wanted = |unit, on| on && unit < self.last_stage;
         for row in cell.pieces.walls(cell.context, cell.piece, is_wanted) {

@@ -7,7 +7,6 @@ use creases_progress::Progress;
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::fingerprint::Fingerprint;
 use super::found::{Edge, Found};
@@ -32,16 +31,14 @@ struct Visit {
 impl Builder<'_> {
     /// Without `expand`, the cell's walls are not looked for.
     fn visit(&mut self, pattern: &Pattern, expand: bool) -> Visit {
-        let walls = if expand {
+        let (piece, walls) = if expand {
             let piece = self.build(pattern);
-            self.walls(piece)
+            (piece, self.walls(piece))
         } else {
             self.list_inequalities(pattern);
-            SmallVec::new()
+            Default::default()
         };
-        let (sweep, first_output) = self.outputs();
-        let fingerprint =
-            Fingerprint::of(sweep, first_output, self.context.engine.circuit.outputs().len());
+        let fingerprint = Fingerprint::of(&self.view(piece));
         let neighbours = walls.into_iter().map(|wall| self.across(wall)).collect();
         Visit { fingerprint, neighbours, effort: std::mem::take(&mut self.context.effort) }
     }

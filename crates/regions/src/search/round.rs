@@ -98,11 +98,7 @@ impl<V: Visitor> Search<'_, V> {
             if !system.is_worth_compacting(&self.marks[marks..], front.open) {
                 return self.contests(system, marks, front, piece, place);
             }
-            let compact = system.compact(
-                &self.marks[marks..marks + system.blocks().len()],
-                &mut self.job.scratch(),
-            );
-            let marks = self.push_first_marks(&compact);
+            let (compact, marks) = self.compact(system, marks);
             self.round(&compact, marks, None, piece, place);
             self.job.scratch().recycle(compact);
             return true;
@@ -127,11 +123,8 @@ impl<V: Visitor> Search<'_, V> {
             self.context.rows.unwind(tops.1);
             return false;
         } else if !plan.is_final && system.is_worth_compacting(&self.marks[marks..], plan.open) {
-            let compact = system.compact(
-                &self.marks[marks..marks + system.blocks().len()],
-                &mut self.job.scratch(),
-            );
-            plan.marks = self.push_first_marks(&compact);
+            let (compact, marks) = self.compact(system, marks);
+            plan.marks = marks;
             // The crossing kinks are still open, and in the same order.
             let mut slots = (0..).flat_map(|block| {
                 bits(compact.blocks()[block].marks.open).map(move |lane| block * LANES + lane)
@@ -153,6 +146,14 @@ impl<V: Visitor> Search<'_, V> {
             self.branch(&plan, loaded, plan.crossing, place);
         }
         true
+    }
+
+    /// The system without the units that a round has settled, and where its first marks start.
+    fn compact(&mut self, system: &System, marks: usize) -> (System<'static>, usize) {
+        let marks = &self.marks[marks..marks + system.blocks().len()];
+        let compact = system.compact(marks, &mut self.job.scratch());
+        let marks = self.push_first_marks(&compact);
+        (compact, marks)
     }
 
     /// Subdivides a piece by its inequalities.
