@@ -11,7 +11,8 @@ from ..harness import best_of, creases, duration, peak_megabytes, table
 from ..networks import Layer, name, random_layers, save, uniform
 
 BOX = "--box=-1:1"
-SHAPES = [(2, 8, 2), (2, 128, 5), (2, 256, 6), (3, 64, 4), (4, 32, 3), (5, 16, 3), (6, 12, 2), (8, 10, 2), (20, 8, 2)]
+SHAPES = [(2, 8, 2), (2, 128, 5), (2, 256, 6), (3, 64, 4), (4, 32, 3), (5, 16, 3), (6, 12, 2), (7, 12, 2), (8, 10, 2)]
+SHAPES += [(12, 10, 2), (20, 8, 2)]
 
 
 def shapes(scratch: Path) -> str:
