@@ -17,9 +17,6 @@ use crate::rows::Form;
 use crate::twins::find_parallel;
 use crate::{Engine, Pattern};
 
-/// A search that goes deeper is taken to succeed, which can only miss a dependence.
-const MOST_DEPTH: usize = 256;
-
 /// What one unit's row is a combination of.
 #[derive(Default)]
 struct Recipe {
@@ -162,16 +159,23 @@ impl Span<'_> {
                 let is_flat = recipe.ceiling.is_some_and(|unit| self.pattern.is_on(unit as usize));
                 let reads = if is_flat { &[][..] } else { &recipe.reads };
                 let has_constant = self.has_constants && (recipe.has_constant || is_flat);
-                self.depth += 1;
+                let depth = self.depth;
                 // Seats that are not taken come first, which keeps the paths short.
-                let is_seated = self.depth > MOST_DEPTH
-                    || self.ask_sources(reads, holder, false)
-                    || (has_constant && self.ask(self.circuit.units(), holder))
-                    || self.ask_sources(reads, holder, true)
-                    || recipe.parallel.is_some_and(|other| self.ask(other as usize, holder))
-                    || self.ask(unit, holder);
-                self.depth -= 1;
-                is_seated
+                let mut ask_all = || {
+                    self.depth = depth + 1;
+                    let is_seated = self.ask_sources(reads, holder, false)
+                        || (has_constant && self.ask(self.circuit.units(), holder))
+                        || self.ask_sources(reads, holder, true)
+                        || recipe.parallel.is_some_and(|other| self.ask(other as usize, holder))
+                        || self.ask(unit, holder);
+                    self.depth = depth;
+                    is_seated
+                };
+                if depth % 32 == 31 {
+                    stacker::maybe_grow(128 << 10, 1 << 20, ask_all)
+                } else {
+                    ask_all()
+                }
             }
         }
     }
