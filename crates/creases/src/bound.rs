@@ -96,7 +96,8 @@ pub struct Lower {
 /// The bounds on the cells of an architecture, on all of its input space.
 #[derive(Debug, Serialize)]
 pub struct Bounds {
-    /// The input dimension, the width of each layer with kinks and of each affine bottleneck, and the output dimension.
+    /// The input dimension, the width of each layer with kinks and of each affine bottleneck, and
+    /// the output dimension.
     pub widths: Vec<usize>,
     /// How many hyperplanes each layer after the input bends along.
     pub kinks: Vec<usize>,

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use creases_arrangement::bounds::{Architecture, Kinks};
 use creases_certificate::{self as stated, Subject};
 use creases_checker::Rejection;
 use creases_formats::shapes::Format;
@@ -150,10 +151,18 @@ fn compare(subject: Subject, original: &Original) -> Result<(), String> {
         }
         Original::Model { model, code_layer } => {
             if let Some(stated) = subject.architecture {
-                let (read, _) = encoder_of(model, *code_layer).map_err(|it| it.to_string())?;
-                return same("architecture", stated, &stated_architecture(&read), |it| {
-                    format!("widths {it}")
-                });
+                let (mut read, _) = encoder_of(model, *code_layer).map_err(|it| it.to_string())?;
+                let compare = |read: &Architecture| {
+                    same("architecture", stated, &stated_architecture(read), |it| {
+                        format!("widths {it}")
+                    })
+                };
+                // An affine bottleneck can be merged into the next layer, so a statement without it applies too.
+                let verdict = compare(&read);
+                let output = read.stages.pop();
+                read.stages.retain(|stage| stage.kinks != Kinks::None);
+                read.stages.extend(output);
+                return compare(&read).or(verdict);
             }
             let stated = subject.network.ok_or("the statement has no network")?;
             if subject.shape.is_none() {

@@ -50,3 +50,16 @@ fn an_affine_bottleneck_lowers_the_bounds() {
     let defeat = scratch.json("defeat @net.onnx --code-layer 4 --against product");
     assert_eq!(defeat["standing"], "certified");
 }
+
+#[test]
+fn a_statement_without_the_bottleneck_is_about_the_network_too() {
+    let scratch = Scratch::default();
+    let network = r#"{"layers": [
+        {"weight": [[1, 2], [3, -1], [1, 1]]}, {"weight": [[1, 2, -1]], "activation": "identity"},
+        {"weight": [[1], [-1], [2]]}, {"weight": [[1, 1, 1]]}]}"#;
+    scratch.write("net.json", network);
+    for (subject, code) in [("@net.json", 0), ("2,3,3,1", 0), ("2,3,2,1", 1)] {
+        scratch.json(&format!("defeat {subject} --certificate @proof.json"));
+        assert_eq!(scratch.run("check @proof.json @net.json").code, code, "{subject}");
+    }
+}
