@@ -27,7 +27,7 @@ pub struct Args {
     /// Draw the shape and the directions of its secants, or its code, as SVG or PNG
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
-    /// Stop the search after this long, and answer "unknown"
+    /// Stop after this long, with "unknown" or with an answer whose certificate is not checked
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
     #[command(flatten)]

@@ -154,6 +154,7 @@ impl Encodable {
         } else {
             let (linear, proof) = certified(shape, self.ambient - 1, progress);
             self.proof.rejection = self.proof.rejection.take().or(proof.rejection);
+            self.proof.check_stopped |= proof.check_stopped;
             (linear.is_encodable(), proof.standing)
         };
         Secants { secants_cover: encodable.map(|encodable| !encodable), secants_standing }

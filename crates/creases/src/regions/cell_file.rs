@@ -14,8 +14,9 @@ use crate::{Error, Number, Progress, Rational, Result, files};
 /// The version of the cell file's format.
 const VERSION: u32 = 1;
 
-/// How many cells are described at a time by each thread.
-const BATCH: usize = 2048;
+/// About how many bytes of lines are made at a time, unless that leaves a thread fewer cells than this.
+const BATCH_BYTES: usize = 8 << 20;
+const FEWEST_CELLS: usize = 32;
 
 /// One cell. Positions are inputs, or on a slice the weights of its corners from the second on.
 #[derive(Clone, Debug, Serialize)]
@@ -127,7 +128,7 @@ impl<'a> Recorder<'a> {
         exact: bool,
         progress: &Progress,
     ) -> io::Result<()> {
-        let (count, batch) = (self.graph.cells(), BATCH * rayon::current_num_threads());
+        let (count, fewest) = (self.graph.cells(), FEWEST_CELLS * rayon::current_num_threads());
         let mut write = |lines: Vec<Vec<u8>>| {
             progress.add_found(lines.len() as u64);
             progress.add_share(lines.len() as f64 / count as f64);
@@ -135,15 +136,18 @@ impl<'a> Recorder<'a> {
                 .iter()
                 .try_for_each(|line| out.write_all(line).and_then(|()| out.write_all(b"\n")))
         };
-        let last = (0..count).step_by(batch).try_fold(Vec::new(), |ready, start| {
+        let (mut ready, mut start) = (Vec::<Vec<u8>>::new(), 0);
+        while start < count {
             if progress.is_cancelled() {
                 return Err(io::Error::other("interrupted, and not written"));
             }
-            let (written, next) =
-                rayon::join(|| write(ready), || self.lines(start..start + batch, exact));
-            written.and(next)
-        });
-        write(last?)
+            let bytes: usize = ready.iter().map(Vec::len).sum();
+            let cells = start..start + (BATCH_BYTES * ready.len() / (bytes + 1)).max(fewest);
+            start = cells.end;
+            let (written, next) = rayon::join(|| write(ready), || self.lines(cells, exact));
+            ready = written.and(next)?;
+        }
+        write(ready)
     }
 
     fn lines(&self, cells: Range<usize>, exact: bool) -> io::Result<Vec<Vec<u8>>> {
