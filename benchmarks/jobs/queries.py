@@ -8,10 +8,14 @@ from ..networks import name, random_layers, save, uniform
 BOX = "--box=-1:1"
 
 
+def declarations(inputs: int, outputs: int) -> list[str]:
+    sizes = {"X": inputs, "Y": outputs}
+    return [f"(declare-const {letter}_{at} Real)" for letter, size in sizes.items() for at in range(size)]
+
+
 def threshold_property(path: Path, inputs: int, outputs: int, threshold: float) -> Path:
     """The property that the first output stays below a threshold on the box."""
-    lines = [f"(declare-const X_{at} Real)" for at in range(inputs)]
-    lines += [f"(declare-const Y_{at} Real)" for at in range(outputs)]
+    lines = declarations(inputs, outputs)
     lines += [f"(assert (>= X_{at} -1)) (assert (<= X_{at} 1))" for at in range(inputs)]
     path.write_text("\n".join([*lines, f"(assert (>= Y_0 {threshold!r}))"]))
     return path
@@ -31,6 +35,28 @@ def ranges(scratch: Path) -> str:
         times = (duration(run.seconds) for run in (count, whole, extremes, proof))
         rows.append([name(widths), count.answer["cells"], *times, proof.answer["property"]["verdict"]])
     return table(["network", "cells", "`regions --count`", "everything", "extremes", "property", "verdict"], rows)
+
+
+def robustness_property(path: Path, inputs: int, outputs: int, half_width: float, best: int) -> Path:
+    """The property that one output stays the greatest on a box around the point whose inputs are all 1/2."""
+    ends = f"(assert (>= X_{{0}} {0.5 - half_width:.6f})) (assert (<= X_{{0}} {0.5 + half_width:.6f}))"
+    rivals = " ".join(f"(and (>= Y_{at} Y_{best}))" for at in range(outputs) if at != best)
+    lines = [*declarations(inputs, outputs), *map(ends.format, range(inputs)), f"(assert (or {rivals}))"]
+    path.write_text("\n".join(lines))
+    return path
+
+
+def robustness(scratch: Path) -> str:
+    widths, half_width = uniform(784, 50, 2, 10), 0.004
+    net = save(random_layers(widths), scratch / "net")
+    centre = creases("eval", net, "--at=" + ",".join(["0.5"] * widths[0])).answer["output"]
+    best = centre.index(max(centre))
+    file = robustness_property(scratch / "robust.vnnlib", widths[0], widths[-1], half_width, best)
+    count = creases("regions", net, "--vnnlib", file, "--count")
+    extremes, proof = (creases("range", net, "--vnnlib", file, f"--only={only}") for only in ("extremes", "property"))
+    times = (duration(run.seconds) for run in (count, extremes, proof))
+    row = [name(widths), str(half_width), count.answer["cells"], *times, proof.answer["property"]["verdict"]]
+    return table(["network", "half-width", "cells", "`regions --count`", "extremes", "property", "verdict"], [row])
 
 
 def boundaries(scratch: Path) -> str:
@@ -80,6 +106,9 @@ Random He-initialised networks on `[-1, 1]^d`, on two threads. `range` finds eve
 whether the first output stays below a threshold that is 1% of its range above its maximum.
 
 {ranges(scratch)}
+On a small box, with the property that the greatest output at its centre stays the greatest:
+
+{robustness(scratch)}
 `boundary` traces the level through the centre, or the argmax boundary of ten outputs, and writes it as PLY:
 
 {boundaries(scratch)}

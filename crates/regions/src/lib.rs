@@ -61,4 +61,4 @@ pub use graph::{CellGraph, Method, StoredGraph, UnionTally};
 pub use pattern::Pattern;
 pub use range::{Condition, Extreme, Goal, Quantity, Ranges, Satisfaction, Wanted};
 pub use search::{Shard, Tally};
-pub use visitor::{Needs, Split, Visitor};
+pub use visitor::{Needs, Settled, Split, Visitor};

@@ -1,5 +1,8 @@
 //! What a subdivision tells its caller.
 
+use crate::context::Context;
+use crate::lanes::bits;
+use crate::system::{Marks, System};
 use crate::{Cell, Engine, Neuron};
 
 /// How much a visitor needs. Less is faster.
@@ -38,6 +41,21 @@ impl Split<'_> {
     }
 }
 
+/// The neurons that are known to keep one side on a piece.
+pub struct Settled<'a> {
+    pub(crate) context: &'a Context<'a>,
+    pub(crate) system: &'a System<'a>,
+    pub(crate) marks: &'a [Marks],
+}
+
+impl Settled<'_> {
+    /// The units that are not, in order. The context's pattern is right for all others.
+    pub(crate) fn open(&self) -> impl Iterator<Item = usize> {
+        let blocks = self.system.blocks().iter().zip(self.marks);
+        blocks.flat_map(|(block, marks)| bits(marks.open).map(|lane| block.units[lane] as usize))
+    }
+}
+
 /// Follows a depth-first subdivision.
 ///
 /// Neurons are taken in the network's order, and a piece is split only by one that really takes
@@ -65,6 +83,12 @@ pub trait Visitor: Sized + Send {
     /// Whether to go on with the current piece, on which each output lies between the given ends.
     /// These may be infinite. Called only with [`Needs::Bounds`], at points that vary with the CPU.
     fn keep(&mut self, outputs: &[(f64, f64)]) -> bool {
+        true
+    }
+
+    /// A second chance to drop a piece that [`keep`](Self::keep) has just kept. Called only where
+    /// pieces have no corners, so that its bounds were taken on the whole domain.
+    fn keep_given(&mut self, settled: &Settled) -> bool {
         true
     }
 

@@ -1,15 +1,14 @@
 //! A cell that floats could not rule out, kept so that big integers can judge it later.
 
-use creases_exact::{Rational, primitive};
+use creases_exact::{Integer, Rational, make_primitive};
 
+use super::Goal;
 use super::program::{exact_inequalities, maximise, maximise_in_space};
 use super::slope::Metric;
-use super::{Goal, Quantity};
 use crate::Pattern;
 use crate::cell::CornerForms;
 use crate::circuit::Circuit;
 use crate::context::Context;
-use crate::real::value_at;
 use crate::rows::Form;
 use crate::same_corner::is_same_corner;
 
@@ -30,6 +29,8 @@ pub struct Contender {
     pub upper: f64,
     pub pattern: Pattern,
     pub site: Site,
+    /// Where the score is attained, if scoring found that.
+    pub peak: Option<Vec<Rational>>,
 }
 
 impl Contender {
@@ -39,24 +40,35 @@ impl Contender {
         Form::Unit((context.engine.circuit.outputs().start + self.goal.output) as u32)
     }
 
-    fn objective(&self, context: &mut Context) -> Vec<Rational> {
+    /// A positive multiple of the row whose maximum is the score.
+    fn objective(&self, context: &mut Context) -> Vec<Integer> {
         let form = self.enter(context);
-        let row = context.oracle.rational_row(&context.pattern, form);
-        let is_least = self.goal.quantity == Quantity::Min;
-        row.into_iter().map(|entry| if is_least { -entry } else { entry }).collect()
+        let sign = self.goal.quantity.sign();
+        context
+            .oracle
+            .row(&context.pattern, form)
+            .iter()
+            .map(|entry| (entry * sign).into())
+            .collect()
     }
 
     /// The exact score, unless it is infinite.
-    pub fn score(&self, context: &mut Context, metric: &Metric) -> Option<Rational> {
+    pub fn score(&mut self, context: &mut Context, metric: &Metric) -> Option<Rational> {
         if self.goal.quantity.is_lipschitz() {
             let form = self.enter(context);
             return Some(metric.exact(self.goal.quantity, context, form));
         }
         let objective = self.objective(context);
-        match objective.split_last() {
-            Some((level, slopes)) if slopes.iter().all(|slope| *slope == 0) => Some(level.clone()),
-            _ => Some(value_at(&objective, &self.peak(context, &objective)?)),
+        let (level, slopes) = objective.split_last().expect("a row has a constant");
+        let mut score = Rational::from(level);
+        if slopes.iter().any(|slope| *slope != 0) {
+            self.peak = Some(self.find_peak(context, &objective)?);
+            score = height(&objective, self.peak.as_ref()?);
         }
+        let Context { engine, chart, .. } = context;
+        let denominator =
+            engine.integers().denominator(&engine.circuit, engine.circuit.outputs().start);
+        Some(score / denominator / &chart.integers().denominator)
     }
 
     /// The coordinates of a point that attains a finite score.
@@ -67,23 +79,25 @@ impl Contender {
                 let sides = facets.iter().map(|&form| (form, !context.is_negative(form)));
                 context.point_inside(&sides.collect::<Vec<_>>())
             }
-            _ => {
+            _ => self.peak.clone().or_else(|| {
                 let objective = self.objective(context);
-                self.peak(context, &objective)
-            }
+                self.find_peak(context, &objective)
+            }),
         }
     }
 
-    fn peak(&self, context: &mut Context, objective: &[Rational]) -> Option<Vec<Rational>> {
+    fn find_peak(&self, context: &mut Context, objective: &[Integer]) -> Option<Vec<Rational>> {
         match &self.site {
             Site::Corners(corners) => corners
                 .iter()
                 .rev()
                 .filter_map(|forms| context.oracle.vertex(&context.pattern, forms).coordinates())
-                .max_by_key(|point| value_at(objective, point)),
+                .max_by_key(|point| height(objective, point)),
             Site::Within(facets) => {
                 let solve = if context.is_unbounded() { maximise_in_space } else { maximise };
-                solve(&primitive(objective), &exact_inequalities(context, facets))
+                let mut objective = objective.to_vec();
+                make_primitive(&mut objective);
+                solve(&objective, &exact_inequalities(context, facets))
             }
         }
     }
@@ -96,4 +110,16 @@ impl Contender {
         matches!((&own[..], &others[..]), ([a], [b])
             if is_same_corner(circuit, (&self.pattern, a), (&other.pattern, b)))
     }
+}
+
+/// A row at a point. Whole coordinates, which on a box are most, are summed without fractions.
+fn height(row: &[Integer], point: &[Rational]) -> Rational {
+    let (mut whole, mut rest) = (row[point.len()].clone(), Rational::new());
+    for (slope, x) in row.iter().zip(point) {
+        match x.is_integer() {
+            true => whole += slope * x.numer(),
+            false => rest += Rational::from(x * slope),
+        }
+    }
+    rest + whole
 }

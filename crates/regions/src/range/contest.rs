@@ -1,17 +1,21 @@
 //! Finding the cells with the best scores, with as little exact arithmetic as possible.
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use creases_exact::{Rational, nearest_f64};
+use creases_exact::{Number, Rational, nearest_f64};
 use creases_progress::Progress;
+use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::contender::Contender;
 use super::slope::Metric;
 use super::{Extreme, Goal, Quantity};
 use crate::Engine;
 use crate::chart::Chart;
+use crate::circuit::{Circuit, Gate};
 use crate::context::Context;
 
 /// What all threads know.
@@ -20,8 +24,12 @@ pub struct Board<'a> {
     pub chart: &'a Chart,
     pub metric: Metric,
     pub progress: &'a Progress,
+    /// For each output, the unit with a ReLU of which it is a copy.
+    pub rectifiers: Vec<Option<usize>>,
     /// For each goal, the bits of a float that the best score is proved to reach.
     floors: Vec<AtomicU64>,
+    /// The coordinates of points that raised a floor, though their cells may not have been seen.
+    samples: Mutex<BTreeMap<Goal, Vec<f64>>>,
 }
 
 impl<'a> Board<'a> {
@@ -33,7 +41,13 @@ impl<'a> Board<'a> {
             chart,
             metric: Metric::of(engine, chart),
             progress,
+            rectifiers: engine
+                .circuit
+                .outputs()
+                .map(|unit| rectifier(&engine.circuit, unit))
+                .collect(),
             floors: floors.collect(),
+            samples: Mutex::default(),
         }
     }
 
@@ -46,6 +60,29 @@ impl<'a> Board<'a> {
         let higher = |bits| (floor > f64::from_bits(bits)).then_some(floor.to_bits());
         // The update fails only if the floor is already as high.
         let _ = self.slot(goal).fetch_update(Relaxed, Relaxed, higher);
+    }
+
+    /// Records that the score at some coordinates is at least `floor`.
+    pub fn raise_at(&self, goal: Goal, floor: f64, coordinates: &[f64]) {
+        if floor > self.floor(goal) {
+            let mut samples = self.samples.lock().expect("no thread panics");
+            if floor > self.floor(goal) {
+                self.raise(goal, floor);
+                samples.insert(goal, coordinates.to_vec());
+            }
+        }
+    }
+
+    /// The exact values at those points, for a search that was stopped before it reached them.
+    pub fn sampled(&self) -> BTreeMap<Goal, Extreme> {
+        let samples = self.samples.lock().expect("no thread panics");
+        let attained = |(&goal, coordinates): (&Goal, &Vec<f64>)| {
+            let exact = coordinates.iter().filter_map(|&x| Rational::from_f64(x)).collect_vec();
+            let at = self.chart.input_at(&exact);
+            let value = self.engine.network().evaluate(&at).swap_remove(goal.output);
+            (goal, Extreme::Attained { value, at })
+        };
+        samples.iter().map(attained).collect()
     }
 
     pub fn floor(&self, goal: Goal) -> f64 {
@@ -61,6 +98,15 @@ impl<'a> Board<'a> {
     pub fn admits(&self, goal: Goal, upper: f64) -> bool {
         upper >= self.floor(goal) && !self.is_infinite(goal)
     }
+}
+
+fn rectifier(circuit: &Circuit, output: usize) -> Option<usize> {
+    let (map, row) = (&circuit.stages.last()?.map, output - circuit.outputs().start);
+    let (unit, weight) = map.row(row).exactly_one().ok()?;
+    let is_copy = *weight == Number::ONE && map.bias()[row].is_zero();
+    let is_relu =
+        circuit.blocking.is_on(unit) && matches!(circuit.stage_of(unit).gate, Gate::Kink(_));
+    (is_copy && is_relu).then_some(unit)
 }
 
 /// Contenders are thinned out when there are this many.
@@ -102,7 +148,7 @@ impl Contest {
     fn judge(&mut self, board: &Board) {
         let mut context = Context::new(board.engine, board.chart);
         self.waiting.sort_by(|a, b| b.upper.total_cmp(&a.upper));
-        for contender in std::mem::take(&mut self.waiting) {
+        for mut contender in std::mem::take(&mut self.waiting) {
             let (goal, leader) = (contender.goal, self.leaders.get(&contender.goal));
             let score = match leader {
                 _ if !board.admits(goal, contender.upper) => continue,
@@ -133,16 +179,24 @@ impl Contest {
     /// The winner of each goal for which a cell was seen.
     pub fn finish(mut self, goals: &[Goal], board: &Board) -> BTreeMap<Goal, Extreme> {
         self.judge(board);
-        let mut context = Context::new(board.engine, board.chart);
-        let extreme = |&goal: &Goal| {
-            if board.is_infinite(goal) {
-                return Some((goal, Extreme::Infinite));
-            }
-            let (score, winner) = self.leaders.remove(&goal)?;
-            let point = winner.witness(&mut context).expect("a finite score is attained");
-            let value = if goal.quantity == Quantity::Min { -score } else { score };
-            Some((goal, Extreme::Attained { value, at: board.chart.input_at(&point) }))
-        };
-        goals.iter().filter_map(extreme).collect()
+        let is_finite = |goal: &Goal| !board.is_infinite(*goal);
+        let winners = self.leaders.into_values().filter(|(_, winner)| is_finite(&winner.goal));
+        // The steepest cells of several goals are often one, and then share a witness.
+        let places = winners.into_group_map_by(|(_, Contender { goal, pattern, .. })| {
+            (pattern.clone(), (!goal.quantity.is_lipschitz()).then_some(*goal))
+        });
+        let context = || Context::new(board.engine, board.chart);
+        let attained = places.into_par_iter().map_init(context, |context, (_, winners)| {
+            let point = winners[0].1.witness(context).expect("a finite score is attained");
+            let at = board.chart.input_at(&point);
+            winners.into_iter().map(move |(score, Contender { goal, .. })| {
+                (goal, Extreme::Attained { value: score * goal.quantity.sign(), at: at.clone() })
+            })
+        });
+        let mut found: BTreeMap<_, _> = attained.flatten_iter().collect();
+        found.extend(
+            goals.iter().filter(|goal| !is_finite(goal)).map(|&goal| (goal, Extreme::Infinite)),
+        );
+        found
     }
 }

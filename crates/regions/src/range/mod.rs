@@ -2,11 +2,16 @@
 //!
 //! Floats with error bounds rule out nearly every cell. The few that remain wait as *contenders*,
 //! most of which a later cell outdoes, and only the last ones are scored in big integers.
+//!
+//! Where pieces have no corners to bound the outputs at, a [`pruner`] follows the subdivision.
 
 mod contender;
 mod contest;
+mod dual;
 mod enclosure;
+mod lifted;
 mod program;
+mod pruner;
 mod satisfy;
 mod scout;
 mod slope;
@@ -14,6 +19,7 @@ mod support;
 mod tableau;
 #[cfg(test)]
 mod tests;
+mod vertex;
 
 use std::collections::BTreeMap;
 
@@ -52,6 +58,11 @@ impl Quantity {
 
     fn is_lipschitz(self) -> bool {
         self > Self::Max
+    }
+
+    /// What turns the quantity into a score, which is maximised.
+    fn sign(self) -> i32 {
+        if self == Self::Min { -1 } else { 1 }
     }
 }
 

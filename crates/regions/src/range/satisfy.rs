@@ -6,14 +6,17 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use creases_exact::{Ball, Integer, Rational};
 use creases_progress::Progress;
+use rustc_hash::FxHashSet;
 
+use super::dual::Sample;
 use super::enclosure::Enclosure;
 use super::program::{exact_inequalities, maximise};
+use super::pruner::{Pruner, Target};
 use super::scout::sharp_output_row;
 use crate::chart::{Chart, Frame};
 use crate::rows::Form;
 use crate::search::Settings;
-use crate::{Cell, Domain, DomainError, Engine, Needs, Visitor};
+use crate::{Cell, Domain, DomainError, Engine, Needs, Settled, Split, Visitor};
 
 /// An output is at least zero, or above zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +25,17 @@ pub struct Condition {
     pub output: usize,
     /// Whether zero is excluded.
     pub strict: bool,
+}
+
+impl Condition {
+    fn target(&self) -> Target {
+        Target { output: self.output, is_negated: false }
+    }
+}
+
+/// Whether some condition of a case is known to fail on all of the current piece.
+fn is_ruled_out(case: &[Condition], pruner: &Pruner) -> bool {
+    case.iter().any(|condition| pruner.has_ruled_out(condition.target()))
 }
 
 /// The result of [`Engine::satisfy`].
@@ -71,7 +85,7 @@ impl Engine<'_> {
         assert!(chart.frame != Frame::Space, "conditions are decided on bounded domains");
         let guesser =
             Guesser { guesses: Mutex::new(&mut guesses), pieces: 0.into(), found: OnceLock::new() };
-        let mut seeker = Seeker::new(cases, &guesser, Vec::new());
+        let mut seeker = Seeker::new(cases, &guesser, progress, Vec::new());
         let tally = self.subdivide(chart, &mut seeker, progress, settings);
         let found = seeker.found;
         // A good guess comes first, so that the answer does not depend on which method was quicker.
@@ -95,6 +109,13 @@ struct Guesser<'a> {
 }
 
 impl Guesser<'_> {
+    /// Counts one piece, and makes a guess if its turn has come.
+    fn count_piece(&self) {
+        if self.pieces.fetch_add(1, Relaxed) % PIECES_FOR_A_GUESS == PIECES_FOR_A_GUESS - 1 {
+            self.guess();
+        }
+    }
+
     /// Makes the next guess, unless another thread is making one. Returns whether it made a bad one.
     fn guess(&self) -> bool {
         let guesses = self.guesses.try_lock().ok().filter(|_| self.found.get().is_none());
@@ -109,6 +130,8 @@ impl Guesser<'_> {
 struct Seeker<'a, 'g> {
     cases: &'a [Vec<Condition>],
     guesser: &'a Guesser<'g>,
+    progress: &'a Progress,
+    pruner: Pruner,
     /// The cases that the bounds on the current piece leave open.
     open: Vec<&'a [Condition]>,
     found: Option<Vec<Rational>>,
@@ -120,15 +143,43 @@ impl<'a, 'g> Seeker<'a, 'g> {
     fn new(
         cases: &'a [Vec<Condition>],
         guesser: &'a Guesser<'g>,
+        progress: &'a Progress,
         mut successes: Vec<Arc<AtomicBool>>,
     ) -> Self {
         successes.push(Arc::default());
-        Self { cases, guesser, open: Vec::new(), found: None, successes }
+        Self {
+            cases,
+            guesser,
+            progress,
+            pruner: Pruner::default(),
+            open: Vec::new(),
+            found: None,
+            successes,
+        }
     }
 
     fn is_needed(&self) -> bool {
         self.guesser.found.get().is_none()
             && !self.successes.iter().any(|success| success.load(Relaxed))
+    }
+
+    /// Rules out what cases it can on the current piece. Returns whether any is left.
+    fn prune(&mut self) -> bool {
+        let (guesser, mut tried) = (self.guesser, FxHashSet::default());
+        // The pieces of a proof count too, and after a good guess none of them matters.
+        let floor = |_: Option<Sample>| {
+            guesser.count_piece();
+            if guesser.found.get().is_some() { f64::INFINITY } else { 0.0 }
+        };
+        for case in self.cases {
+            let mut targets = case.iter().map(Condition::target);
+            if !is_ruled_out(case, &self.pruner) {
+                targets.any(|it| {
+                    tried.insert(it.output) && self.pruner.rules_out(it, self.progress, floor)
+                });
+            }
+        }
+        self.cases.iter().any(|case| !is_ruled_out(case, &self.pruner))
     }
 
     fn take(&mut self, found: Option<Vec<Rational>>) {
@@ -142,16 +193,27 @@ impl<'a, 'g> Seeker<'a, 'g> {
 impl Visitor for Seeker<'_, '_> {
     const NEEDS: Needs = Needs::Bounds;
 
-    fn enter(&mut self, _: usize) -> bool {
-        self.is_needed()
+    fn split(&mut self, split: Split) {
+        self.pruner.split(split);
+    }
+
+    fn enter(&mut self, part: usize) -> bool {
+        self.is_needed() && (!self.pruner.enter(part) || self.prune())
+    }
+
+    fn leave(&mut self, _: Split) {
+        self.pruner.leave();
+    }
+
+    fn keep_given(&mut self, settled: &Settled) -> bool {
+        !self.pruner.learn(settled, settled.context.engine.circuit.outputs()) || self.prune()
     }
 
     fn keep(&mut self, outputs: &[(f64, f64)]) -> bool {
-        if self.guesser.pieces.fetch_add(1, Relaxed) % PIECES_FOR_A_GUESS == PIECES_FOR_A_GUESS - 1
-        {
-            self.guesser.guess();
-        }
-        let is_open = |case: &&[Condition]| case.iter().all(|c| outputs[c.output].1 >= 0.0);
+        self.guesser.count_piece();
+        let is_open = |case: &&[Condition]| {
+            case.iter().all(|c| outputs[c.output].1 >= 0.0) && !is_ruled_out(case, &self.pruner)
+        };
         self.open.clear();
         self.open.extend(self.cases.iter().map(Vec::as_slice).filter(is_open));
         !self.open.is_empty()
@@ -166,7 +228,8 @@ impl Visitor for Seeker<'_, '_> {
     }
 
     fn fork(&mut self) -> Option<Self> {
-        Some(Self::new(self.cases, self.guesser, self.successes.clone()))
+        let fresh = Self::new(self.cases, self.guesser, self.progress, self.successes.clone());
+        Some(Self { pruner: self.pruner.fork(), ..fresh })
     }
 
     fn join(&mut self, later: Self) {

@@ -6,7 +6,9 @@ use smallvec::SmallVec;
 
 use super::contender::{Contender, Site};
 use super::contest::{Board, Contest};
+use super::dual::Sample;
 use super::enclosure::Enclosure;
+use super::pruner::{Pruner, Target};
 use super::slope::Steepness;
 use super::support::Support;
 use super::{Goal, Quantity, Ranges};
@@ -14,7 +16,7 @@ use crate::cell::CornerForms;
 use crate::lanes::LANES;
 use crate::rows::Form;
 use crate::search::Settings;
-use crate::{Cell, Needs, Visitor};
+use crate::{Cell, Needs, Settled, Split, Visitor};
 
 /// A row in floats.
 pub type Row = SmallVec<[Ball; LANES]>;
@@ -49,13 +51,18 @@ pub struct Scout<'a> {
     /// the same map can only tie, and so loses.
     seen: FxHashSet<(Goal, Support)>,
     has_seen_a_cell: bool,
+    /// For each output, whether it is a ReLU that was off in an earlier cell.
+    has_been_off: Vec<bool>,
     contest: Contest,
+    pruner: Pruner,
 }
 
 /// What is worked out at most once for a cell, however many goals it contends for.
 #[derive(Default)]
 struct Known {
     enclosure: Option<Enclosure>,
+    /// The same without the rows that are not facets.
+    tight_enclosure: Option<Enclosure>,
     /// The latest output to have had a first look at its steepness.
     steepness: Option<(usize, Steepness)>,
     facets: Option<Vec<Form>>,
@@ -69,7 +76,9 @@ impl<'a> Scout<'a> {
             bounds: vec![(f64::NEG_INFINITY, f64::INFINITY); board.engine.network().outputs()],
             seen: FxHashSet::default(),
             has_seen_a_cell: false,
+            has_been_off: vec![false; board.rectifiers.len()],
             contest: Contest::default(),
+            pruner: Pruner::default(),
         }
     }
 
@@ -77,7 +86,11 @@ impl<'a> Scout<'a> {
         let Board { engine, chart, progress, .. } = *self.board;
         let tally = engine.subdivide(chart, &mut self, progress, settings);
         let found = self.contest.finish(self.goals, self.board);
-        Ranges { found, complete: tally.complete && !progress.is_cancelled() }
+        let mut ranges = Ranges { found, complete: tally.complete && !progress.is_cancelled() };
+        if !ranges.complete {
+            ranges.merge(Ranges { found: self.board.sampled(), complete: false });
+        }
+        ranges
     }
 
     /// Whether the bounds on the current piece leave it a chance.
@@ -88,6 +101,25 @@ impl<'a> Scout<'a> {
             _ => f64::INFINITY,
         };
         self.board.admits(goal, upper)
+            && !self.has_hit_bottom(goal)
+            && !target(goal).is_some_and(|it| self.pruner.has_ruled_out(it))
+    }
+
+    /// Whether a goal is the minimum of a ReLU that has been zero, so that later cells can only tie.
+    fn has_hit_bottom(&self, goal: Goal) -> bool {
+        goal.quantity == Quantity::Min && self.has_been_off[goal.output]
+    }
+
+    /// Rules out what extremes it can on the current piece. Returns whether any goal is left.
+    fn prune(&mut self) -> bool {
+        let (board, mut is_wanted) = (self.board, false);
+        for &goal in self.goals {
+            let has_been_off = self.has_been_off[goal.output];
+            let floor = |sample: Option<Sample>| floor_for_row(board, goal, sample, has_been_off);
+            is_wanted |= !self.has_hit_bottom(goal)
+                && !target(goal).is_some_and(|it| self.pruner.rules_out(it, board.progress, floor));
+        }
+        is_wanted
     }
 
     fn is_first_with(&mut self, goal: Goal, support: Support) -> bool {
@@ -137,7 +169,8 @@ impl<'a> Scout<'a> {
         if !self.board.admits(goal, first) {
             return first;
         }
-        let [lower, upper] = Enclosure::of_facets(cell, 0).maximum(row);
+        let [lower, upper] =
+            known.tight_enclosure.get_or_insert_with(|| Enclosure::of_facets(cell, 0)).maximum(row);
         self.board.raise(goal, lower);
         upper.min(first)
     }
@@ -182,6 +215,32 @@ impl<'a> Scout<'a> {
     }
 }
 
+/// What a goal maximises, if it is an extreme.
+fn target(Goal { output, quantity }: Goal) -> Option<Target> {
+    (!quantity.is_lipschitz()).then_some(Target { output, is_negated: quantity == Quantity::Min })
+}
+
+/// Takes in a sample of the row that is bounded for `goal`, and returns what that row must reach
+/// on a piece that can win. For an output that is a ReLU, it is the row before the kink.
+fn floor_for_row(board: &Board, goal: Goal, sample: Option<Sample>, has_been_off: bool) -> f64 {
+    let is_rectified = board.rectifiers[goal.output].is_some();
+    if let Some((corner, reached)) = sample {
+        let is_clipped = is_rectified && goal.quantity == Quantity::Min;
+        board.raise_at(goal, if is_clipped { reached.min(0.0) } else { reached }, corner);
+    }
+    match board.floor(goal) {
+        // Where the row is negative the output is zero, which the first such cell may still win.
+        ..=0.0 if is_rectified && goal.quantity == Quantity::Max => {
+            if has_been_off {
+                0.0
+            } else {
+                f64::NEG_INFINITY
+            }
+        }
+        floor => floor,
+    }
+}
+
 /// Ends between which a row lies at a corner, which may be infinitely far.
 fn corner_height(cell: &mut Cell, corner: usize, row: &[Ball]) -> [f64; 2] {
     const UNKNOWN: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
@@ -212,6 +271,27 @@ impl Visitor for Scout<'_> {
         self.goals.iter().any(|&goal| self.has_chance(goal))
     }
 
+    fn keep_given(&mut self, settled: &Settled) -> bool {
+        // A shard must not measure its cells against points of other shards.
+        let has_extremes = self.goals.iter().any(|&goal| target(goal).is_some());
+        let outputs = self.board.engine.circuit.outputs().zip(&self.board.rectifiers);
+        let rows = outputs.map(|(unit, rectifier)| rectifier.unwrap_or(unit));
+        !(has_extremes && self.board.engine.shard.is_none() && self.pruner.learn(settled, rows))
+            || self.prune()
+    }
+
+    fn split(&mut self, split: Split) {
+        self.pruner.split(split);
+    }
+
+    fn enter(&mut self, part: usize) -> bool {
+        !self.pruner.enter(part) || self.prune()
+    }
+
+    fn leave(&mut self, _: Split) {
+        self.pruner.leave();
+    }
+
     fn cell(&mut self, cell: &mut Cell) {
         let mut known = Known::default();
         for &goal in self.goals {
@@ -226,13 +306,20 @@ impl Visitor for Scout<'_> {
                 Site::Within(known.facets.get_or_insert_with(|| cell.forms().to_vec()).clone())
             });
             let pattern = cell.pattern().clone();
-            self.contest.enter(Contender { goal, upper, pattern, site }, self.board);
+            self.contest.enter(Contender { goal, upper, pattern, site, peak: None }, self.board);
         }
         self.has_seen_a_cell = true;
+        for (has_been_off, unit) in self.has_been_off.iter_mut().zip(&self.board.rectifiers) {
+            *has_been_off |= unit.is_some_and(|unit| !cell.pattern().is_on(unit));
+        }
     }
 
     fn fork(&mut self) -> Option<Self> {
-        Some(Self::new(self.board, self.goals))
+        Some(Self {
+            pruner: self.pruner.fork(),
+            has_been_off: self.has_been_off.clone(),
+            ..Self::new(self.board, self.goals)
+        })
     }
 
     fn join(&mut self, later: Self) {

@@ -1,9 +1,10 @@
 //! The dual simplex method on the cube `[-1, 1]^n`, in floats or in rationals.
 
 use std::cmp::Ordering;
+use std::collections::BinaryHeap;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-use itertools::Itertools;
+use creases_exact::{Integer, Rational};
 
 /// Numbers to pivot in.
 pub trait Field:
@@ -34,7 +35,7 @@ impl Field for f64 {
     }
 }
 
-impl Field for creases_exact::Rational {
+impl Field for Rational {
     fn negligible() -> Self {
         Self::new()
     }
@@ -78,6 +79,42 @@ struct Breach<T> {
     bound: i32,
     is_below: bool,
     excess: T,
+}
+
+/// A column that can mend a breach. The greatest is the cheapest.
+struct Helper<T> {
+    cost: T,
+    variable: Variable,
+    column: usize,
+    rate: T,
+}
+
+impl<T: PartialOrd> Ord for Helper<T> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        order(&other.cost, &self.cost).then(other.variable.cmp(&self.variable))
+    }
+}
+
+impl<T: PartialOrd> PartialOrd for Helper<T> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<T: PartialOrd> PartialEq for Helper<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl<T: PartialOrd> Eq for Helper<T> {}
+
+/// What holds a vertex in place.
+pub struct Basis {
+    /// The inequalities that are zero there.
+    pub tight: Vec<usize>,
+    /// The bound at which each coordinate stands; 0 for as many as there are tight inequalities.
+    pub ends: Vec<i32>,
 }
 
 fn order<T: PartialOrd>(a: &T, b: &T) -> Ordering {
@@ -133,7 +170,16 @@ impl<T: Field> Tableau<T> {
 
     /// Pivots until `gives_up` says so. Returns whether it reached the optimum; unless it gave up,
     /// failure means that no point meets the inequalities.
-    pub fn solve(&mut self, mut gives_up: impl FnMut(&Self) -> bool) -> bool {
+    pub fn solve(&mut self, gives_up: impl FnMut(&Self) -> bool) -> bool {
+        self.solve_by(gives_up, |_, excess| excess.clone())
+    }
+
+    /// The same, first mending the variable whose excess has the greatest `urgency`.
+    fn solve_by<U: PartialOrd>(
+        &mut self,
+        mut gives_up: impl FnMut(&Self) -> bool,
+        urgency: impl Fn(Variable, &T) -> U,
+    ) -> bool {
         let mut idle_steps = 0;
         while !gives_up(self) {
             // After many steps without progress, Bland's rule prevents a cycle.
@@ -141,7 +187,10 @@ impl<T: Field> Tableau<T> {
             let breaches = (0..self.basic.len()).filter_map(|row| self.breach(row));
             let breach = match is_stalled {
                 true => breaches.min_by_key(|breach| self.basic[breach.row]),
-                false => breaches.max_by(|a, b| order(&a.excess, &b.excess)),
+                false => breaches
+                    .map(|breach| (urgency(self.basic[breach.row], &breach.excess), breach))
+                    .max_by(|a, b| order(&a.0, &b.0))
+                    .map(|(_, breach)| breach),
             };
             let Some(breach) = breach else { return true };
             let Some(column) = self.entering(&breach, is_stalled) else { return false };
@@ -181,16 +230,18 @@ impl<T: Field> Tableau<T> {
         let help = |(column, &(variable, value)): (usize, &(Variable, i32))| {
             let entry = self.row(breach.row)[column].clone();
             let rate = if (value == 1) == breach.is_below { -entry } else { entry };
-            (rate > T::negligible())
-                .then(|| (size(&self.objective[column]) / &rate, variable, column, rate))
+            (rate > T::negligible()).then(|| Helper {
+                cost: size(&self.objective[column]) / &rate,
+                variable,
+                column,
+                rate,
+            })
         };
         let mut helpers = Vec::with_capacity(self.columns.len());
         helpers.extend(self.columns.iter().enumerate().filter_map(help));
         let mut excess = breach.excess.clone();
-        while let Some(cheapest) =
-            helpers.iter().position_min_by(|a, b| order(&a.0, &b.0).then(a.1.cmp(&b.1)))
-        {
-            let (_, variable, column, rate) = helpers.swap_remove(cheapest);
+        let mut helpers = BinaryHeap::from(helpers);
+        while let Some(Helper { variable, column, rate, .. }) = helpers.pop() {
             excess = excess - &rate - &rate;
             if is_stalled || matches!(variable, Variable::Slack(_)) || excess <= T::negligible() {
                 return Some(column);
@@ -229,6 +280,18 @@ impl<T: Field> Tableau<T> {
         })
     }
 
+    /// The current basis.
+    pub fn basis(&self) -> Basis {
+        let mut basis = Basis { tight: Vec::new(), ends: vec![0; self.columns.len()] };
+        for &(variable, value) in &self.columns {
+            match variable {
+                Variable::Slack(row) => basis.tight.push(row),
+                Variable::Coordinate(at) => basis.ends[at] = value,
+            }
+        }
+        basis
+    }
+
     /// Whether a larger cube could raise the objective.
     pub fn leans_on_the_cube(&self) -> bool {
         let mut columns = self.columns.iter().zip(&self.objective);
@@ -255,5 +318,19 @@ impl Tableau<f64> {
     pub fn propose(&mut self, floor: f64) {
         let mut steps = 0..20 * (self.basic.len() + 1);
         self.solve(|tableau| steps.next().is_none() || tableau.value(&tableau.objective) < floor);
+    }
+
+    /// Goes on for a longer time, with the pivots that rationals would choose if the inequalities
+    /// had these `lengths`.
+    pub fn persist(mut self, lengths: &[Integer]) -> Self {
+        let mut steps = 0..4 * (self.basic.len() + self.columns.len());
+        let urgency = |variable, excess: &f64| match variable {
+            Variable::Slack(row) => {
+                Rational::from_f64(*excess).map(|excess| excess * &lengths[row])
+            }
+            Variable::Coordinate(_) => Rational::from_f64(*excess),
+        };
+        self.solve_by(|_| steps.next().is_none(), urgency);
+        self
     }
 }

@@ -1,7 +1,7 @@
 //! Ranges and conditions against brute force over every cell.
 
 use creases_exact::{Number, Rational};
-use creases_network::{Dense, Network};
+use creases_network::{Activation, Dense, Network};
 use creases_progress::Progress;
 use itertools::Itertools;
 
@@ -97,6 +97,49 @@ fn extremes_are_those_of_the_vertices_by_corners_and_by_programs() {
         }
     }
     assert!(infinite > 20);
+}
+
+#[test]
+fn pruning_without_corners_keeps_the_extremes() {
+    for (seed, kind) in (0..4).cartesian_product(Kind::ALL) {
+        let mut network = Random::new(seed, kind).network(2 + seed as usize / 2, &[6, 5, 4]);
+        if seed % 2 == 1 {
+            let mut layers = network.layers().to_vec();
+            layers.last_mut().unwrap().activation = Activation::Relu;
+            network = Network::new(network.inputs(), layers).unwrap();
+        }
+        let domain = Domain::cube(-1, 2, network.inputs());
+        let wanted = Wanted { extremes: true, lipschitz: false };
+        let [by_corners, by_programs] =
+            [false, true].map(|it| ranges(&network, &domain, wanted, it));
+        let vertices = everything(&network, &domain).vertices.into_iter().unique();
+        let values = vertices.map(|vertex| network.evaluate(&vertex)).collect_vec();
+        for &goal in by_corners.found.keys() {
+            let all = values.iter().map(|outputs| outputs[goal.output].clone());
+            let best = if goal.quantity == Quantity::Min { all.min() } else { all.max() };
+            for found in [&by_corners, &by_programs] {
+                assert_eq!(verified(&network, &domain, found, goal), best, "{seed}, {kind:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_small_box_with_many_inputs_is_decided_without_seeing_its_cells() {
+    let network = Random::new(0, Kind::Generic).network(40, &[20, 20, 20]);
+    let reach = Rational::from((1, 50));
+    let domain = Domain::cube(-reach.clone(), reach, network.inputs());
+    let (wanted, seen) = (Wanted { extremes: true, lipschitz: false }, Progress::default());
+    let found = Engine::new(&network).ranges(&domain, wanted, &seen).unwrap();
+    let cells = Engine::new(&network).count(&domain, None, &Progress::default()).unwrap().cells;
+    assert!(10 * seen.found() < cells, "{} of {cells}", seen.found());
+    let all = ranges(&network, &domain, EVERYTHING, false);
+    for &goal in found.found.keys() {
+        assert_eq!(
+            verified(&network, &domain, &found, goal),
+            verified(&network, &domain, &all, goal)
+        );
+    }
 }
 
 #[test]

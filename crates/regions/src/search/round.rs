@@ -4,10 +4,10 @@ use super::Search;
 use super::branch::Plan;
 use super::shard::Place;
 use crate::lanes::{LANES, bits};
-use crate::piece::Piece;
+use crate::piece::{Piece, Pieces};
 use crate::rows::{Batch, Form};
 use crate::system::{Front, Pass, Scope, System};
-use crate::{Cell, Needs, Visitor};
+use crate::{Cell, Needs, Settled, Visitor};
 
 /// A path is as deep as a cell has ancestors, which in one dimension can be every neuron.
 const STACK_RESERVE: usize = 256 << 10;
@@ -74,7 +74,7 @@ impl<V: Visitor> Search<'_, V> {
         piece: Piece,
         place: Place,
     ) -> bool {
-        if V::NEEDS == Needs::Bounds && !self.is_kept(system) {
+        if V::NEEDS == Needs::Bounds && !self.is_kept(system, marks) {
             self.job.reach(0, place.weight);
             return true;
         }
@@ -249,7 +249,7 @@ impl<V: Visitor> Search<'_, V> {
     }
 
     /// Shows the visitor the last sweep's bounds on the outputs.
-    fn is_kept(&mut self, system: &System) -> bool {
+    fn is_kept(&mut self, system: &System, marks: usize) -> bool {
         let (outputs, hull) = (self.context.engine.network().outputs(), self.pieces.hull(false));
         let mut bounds = smallvec::SmallVec::<[(f64, f64); LANES]>::new();
         for slot in (system.first_output()..).step_by(LANES).take(outputs.div_ceil(LANES)) {
@@ -258,6 +258,8 @@ impl<V: Visitor> Search<'_, V> {
             let ends = low.0.into_iter().zip(high.0).map(|ends| Some(ends).filter(is_known));
             bounds.extend(ends.map(|ends| ends.unwrap_or((f64::NEG_INFINITY, f64::INFINITY))));
         }
+        let settled = Settled { context: &self.context, system, marks: &self.marks[marks..] };
         self.visitor.keep(&bounds[..outputs])
+            && (matches!(self.pieces, Pieces::Polytopes(_)) || self.visitor.keep_given(&settled))
     }
 }
