@@ -48,7 +48,7 @@ def robustness_property(path: Path, inputs: int, outputs: int, half_width: float
 
 def robustness(scratch: Path) -> str:
     widths, half_width = uniform(784, 50, 2, 10), 0.004
-    net = save(random_layers(widths), scratch / "net")
+    net = save(random_layers(widths, seed=1), scratch / "net")
     centre = creases("eval", net, "--at=" + ",".join(["0.5"] * widths[0])).answer["output"]
     best = centre.index(max(centre))
     file = robustness_property(scratch / "robust.vnnlib", widths[0], widths[-1], half_width, best)
