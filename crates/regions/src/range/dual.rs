@@ -125,7 +125,7 @@ impl<'a> Dual<'a> {
         loose.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(kink, _)| kink)
     }
 
-    /// The bound that the dials give. Overflow makes it infinite or NaN, by way of the radii.
+    /// The bound that the dials give. After any overflow it is infinite.
     #[inline(always)]
     fn bound<S: Simd>(
         &mut self,
@@ -147,7 +147,11 @@ impl<'a> Dual<'a> {
                 false => gain * kink.leak - pressure,
             };
             let term = |row: f64| gain * kink.value(row) - multiplier * row;
-            total += term(low).max(term(high)).max(term(low.max(0.0).min(high)));
+            let terms = [low, high, low.max(0.0).min(high)].map(term);
+            if !terms.iter().all(|term| term.is_finite()) {
+                return f64::INFINITY;
+            }
+            total += terms[0].max(terms[1]).max(terms[2]);
             if multiplier != 0.0 {
                 total += add(simd, &mut self.gains, &kink.line, multiplier);
             }
@@ -157,7 +161,8 @@ impl<'a> Dual<'a> {
         for gains in vectors {
             sizes += f64x8::load_array_ref(simd, gains).abs();
         }
-        total + sizes.to_array().iter().chain(rest).map(|gain| gain.abs()).sum::<f64>()
+        total += sizes.to_array().iter().chain(rest).map(|gain| gain.abs()).sum::<f64>();
+        if total.is_finite() { total } else { f64::INFINITY }
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@
 //! and in the values of earlier kinks.
 
 use creases_exact::Number;
+use creases_progress::Progress;
 
 use crate::Settled;
 use crate::chart::{Chart, Frame};
@@ -15,6 +16,9 @@ const TINY: f64 = 1e-100;
 
 /// With more weights than this, one bound takes longer than the pieces that it could save.
 const MOST_WEIGHTS: usize = 1 << 22;
+
+/// A path keeps a dial for each output and each open kink, at as many splits as there are open kinks.
+const MOST_DIALS: usize = 1 << 24;
 
 /// One row.
 pub struct Line {
@@ -60,13 +64,14 @@ pub struct Lifted {
 impl Lifted {
     /// Given what is `settled` on the whole domain, with the rows of some units as its `outputs`.
     ///
-    /// There is none unless that is a box, the network
-    /// takes no maxima, and its numbers are within the reach of floats.
-    pub fn new(settled: &Settled, outputs: &[usize]) -> Option<Self> {
+    /// There is none unless that is a box, the network takes no maxima, its numbers are within the
+    /// reach of floats, and the job goes on.
+    pub fn new(settled: &Settled, outputs: &[usize], progress: &Progress) -> Option<Self> {
         let (circuit, chart) = (&settled.context.engine.circuit, settled.context.chart);
         let (open, dimension): (Vec<_>, _) = (settled.open().collect(), chart.dimension());
         let weights = (open.len() + outputs.len()) * (open.len() + dimension);
-        if chart.frame != Frame::Cube || circuit.has_maxima() || weights > MOST_WEIGHTS {
+        let is_too_large = weights > MOST_WEIGHTS || open.len().pow(2) * outputs.len() > MOST_DIALS;
+        if chart.frame != Frame::Cube || circuit.has_maxima() || is_too_large {
             return None;
         }
         let mut slopes = vec![1.0; circuit.units()];
@@ -79,7 +84,7 @@ impl Lifted {
         let substitution = Substitution { circuit, chart, slopes, masses: masses(circuit, chart) };
         let mut kinks = Vec::with_capacity(open.len());
         for unit in open {
-            let line = substitution.line(unit, &kinks)?;
+            let line = substitution.line(unit, &kinks).filter(|_| !progress.is_cancelled())?;
             kinks.push(Kink { unit, leak: leak(circuit, unit), line });
         }
         let outputs = outputs.iter().map(|&unit| {

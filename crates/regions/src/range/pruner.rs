@@ -75,10 +75,16 @@ fn side([low, high]: Ends, is_on: bool) -> Ends {
 impl Pruner {
     /// Takes in what is settled on the current piece. Returns whether it is worth a new attempt.
     /// The `outputs` are the units whose rows are the targets, and are the same at every call.
-    pub fn learn(&mut self, settled: &Settled, outputs: impl Iterator<Item = usize>) -> bool {
+    pub fn learn(
+        &mut self,
+        settled: &Settled,
+        outputs: impl Iterator<Item = usize>,
+        progress: &Progress,
+    ) -> bool {
         let is_first = !std::mem::replace(&mut self.has_started, true);
         if is_first {
-            self.lifted = Lifted::new(settled, &outputs.collect::<Vec<_>>()).map(Arc::new);
+            self.lifted =
+                Lifted::new(settled, &outputs.collect::<Vec<_>>(), progress).map(Arc::new);
         }
         let Some(lifted) = &self.lifted else { return false };
         if is_first {
@@ -93,7 +99,7 @@ impl Pruner {
             }
         }
         if is_first || self.current.open() >= MANY_KINKS {
-            tighten(lifted, &mut self.current.ends);
+            tighten(lifted, &mut self.current.ends, progress);
             return true;
         }
         (FEW_KINKS..before).contains(&self.current.open())
@@ -160,11 +166,11 @@ impl Pruner {
 }
 
 /// Narrows the ends of each open kink, given those of the earlier ones.
-fn tighten(lifted: &Lifted, ends: &mut [Ends]) {
+fn tighten(lifted: &Lifted, ends: &mut [Ends], progress: &Progress) {
     let (mut dual, mut dials) = (Dual::new(lifted), Vec::new());
     for (index, kink) in lifted.kinks.iter().enumerate() {
         for sign in [-1.0, 1.0] {
-            if is_open(ends[index]) {
+            if is_open(ends[index]) && !progress.is_cancelled() {
                 dials.clear();
                 dials.extend(ends[..index].iter().copied().map(Dial::new));
                 let objective = Objective { line: &kink.line, sign };

@@ -206,7 +206,8 @@ impl Visitor for Seeker<'_, '_> {
     }
 
     fn keep_given(&mut self, settled: &Settled) -> bool {
-        !self.pruner.learn(settled, settled.context.engine.circuit.outputs()) || self.prune()
+        !self.pruner.learn(settled, settled.context.engine.circuit.outputs(), self.progress)
+            || self.prune()
     }
 
     fn keep(&mut self, outputs: &[(f64, f64)]) -> bool {

@@ -226,7 +226,7 @@ fn floor_for_row(board: &Board, goal: Goal, sample: Option<Sample>, has_been_off
     let is_rectified = board.rectifiers[goal.output].is_some();
     if let Some((corner, reached)) = sample {
         let is_clipped = is_rectified && goal.quantity == Quantity::Min;
-        board.raise_at(goal, if is_clipped { reached.min(0.0) } else { reached }, corner);
+        board.raise_at(goal, if is_clipped && reached > 0.0 { 0.0 } else { reached }, corner);
     }
     match board.floor(goal) {
         // Where the row is negative the output is zero, which the first such cell may still win.
@@ -276,7 +276,9 @@ impl Visitor for Scout<'_> {
         let has_extremes = self.goals.iter().any(|&goal| target(goal).is_some());
         let outputs = self.board.engine.circuit.outputs().zip(&self.board.rectifiers);
         let rows = outputs.map(|(unit, rectifier)| rectifier.unwrap_or(unit));
-        !(has_extremes && self.board.engine.shard.is_none() && self.pruner.learn(settled, rows))
+        !(has_extremes
+            && self.board.engine.shard.is_none()
+            && self.pruner.learn(settled, rows, self.board.progress))
             || self.prune()
     }
 
