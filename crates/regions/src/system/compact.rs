@@ -14,8 +14,9 @@ use crate::lanes::{LANES, Lanes, bits};
 /// The most kinks that a compacted system holds. It is dense, so its size is their square.
 const MOST_KINKS: usize = 1024;
 
-/// Memory that one thread's compactions reuse.
+/// Memory that one thread's compactions reuse. It shares no cache line with another's.
 #[derive(Clone, Debug, Default)]
+#[repr(align(128))]
 pub struct Scratch {
     /// The row being rewritten. It is zero between uses.
     row: Vec<Lanes>,
