@@ -2,7 +2,7 @@
 
 use creases_exact::UNIT_ROUNDOFF;
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, dispatch, f64x8, u64x8};
+use fearless_simd::{Simd, dispatch, f64x8, u32x16};
 
 use super::load::{OUTWARD, certain_signs};
 use super::{CROWDED, Corner, MOST_DIMENSIONS, NO_FACET, Polytopes, Vertex};
@@ -14,9 +14,9 @@ use crate::rows::Batch;
 /// Some corners of the polytope that is being cut.
 #[derive(Clone, Debug, Default)]
 struct Side {
-    /// Their positions in the stack, and their facets. Both are longer than `count`.
+    /// Their positions in the stack, and the low bits of their facets. Both are longer than `count`.
     corners: Vec<u32>,
-    facets: Vec<u64>,
+    facets: Vec<u32>,
     count: usize,
 }
 
@@ -24,15 +24,15 @@ impl Side {
     /// Lists the corners that belong, without a branch on which they are.
     #[inline(always)]
     fn gather(&mut self, first: u32, corners: &[Corner], belongs: impl Fn(&Corner) -> bool) {
-        if self.corners.len() < corners.len() + LANES {
-            self.corners.resize(2 * corners.len() + LANES, 0);
-            self.facets.resize(2 * corners.len() + LANES, 0);
+        if self.corners.len() < corners.len() + ENDS {
+            self.corners.resize(2 * corners.len() + ENDS, 0);
+            self.facets.resize(2 * corners.len() + ENDS, 0);
         }
         let (positions, facets) =
             (&mut self.corners[..corners.len()], &mut self.facets[..corners.len()]);
         let mut count = 0;
         for (position, corner) in (first..).zip(corners) {
-            (positions[count], facets[count]) = (position, corner.facets);
+            (positions[count], facets[count]) = (position, corner.facets as u32);
             count += usize::from(belongs(corner));
         }
         self.count = count;
@@ -52,6 +52,10 @@ pub struct Scratch {
     edges: Vec<[u32; 2]>,
 }
 
+/// How many ends of edges are tried at once, and for how many starts the answers fit in a word.
+const ENDS: usize = 16;
+const STARTS: usize = 64 / ENDS;
+
 const BELOW: usize = 0;
 const ABOVE: usize = 1;
 const ON: usize = 2;
@@ -65,6 +69,8 @@ pub(super) struct Knife {
     wanted: u32,
     /// The new facet, as a vertex lists it.
     facet: u32,
+    /// Whether the polytope's facets use more than 32 bits, and whether they share the last.
+    has_high_bits: bool,
     is_crowded: bool,
 }
 
@@ -77,6 +83,7 @@ impl Knife {
             lane,
             wanted,
             facet: (batch.first + lane) as u32 * 64 + bit,
+            has_high_bits: piece.facets >> 32 != 0,
             is_crowded: piece.facets >> CROWDED == 1,
         }
     }
@@ -171,28 +178,32 @@ impl Polytopes {
 
     /// Lists the edges from one side to another.
     #[inline(always)]
-    fn find_edges<S: Simd>(&mut self, simd: S, from: usize, to: usize, is_crowded: bool) {
+    fn find_edges<S: Simd>(&mut self, simd: S, from: usize, to: usize, knife: Knife) {
         let Scratch { sides, edges } = &mut self.scratch;
         let (from, to) = (&sides[from], &sides[to]);
         edges.clear();
-        for first_end in (0..to.count).step_by(LANES) {
-            let lacking = !u64x8::from_slice(simd, &to.facets[first_end..first_end + LANES]);
-            let real = 0x0101_0101_0101_0101 * ((1 << (to.count - first_end).min(LANES)) - 1);
-            for (group, starts) in from.facets[..from.count].chunks(LANES).enumerate() {
+        for first_end in (0..to.count).step_by(ENDS) {
+            let lacking = !u32x16::from_slice(simd, &to.facets[first_end..first_end + ENDS]);
+            let real = 0x0001_0001_0001_0001 * ((1 << (to.count - first_end).min(ENDS)) - 1);
+            for (group, starts) in from.facets[..from.count].chunks(STARTS).enumerate() {
                 let mut pairs = 0;
                 for (index, &facets) in starts.iter().enumerate() {
                     let left = lacking & facets;
-                    pairs |= (left & (left - 1)).simd_eq(0).to_bitmask() << (index * LANES);
+                    pairs |= (left & (left - 1)).simd_eq(0).to_bitmask() << (index * ENDS);
                 }
                 for pair in bits(pairs & real) {
                     edges.push([
-                        from.corners[group * LANES + pair / LANES],
-                        to.corners[first_end + pair % LANES],
+                        from.corners[group * STARTS + pair / ENDS],
+                        to.corners[first_end + pair % ENDS],
                     ]);
                 }
             }
         }
-        if is_crowded {
+        if knife.has_high_bits {
+            let facets = |corner: u32| self.corners[corner as usize].facets;
+            edges.retain(|&[from, to]| (facets(from) & !facets(to)).count_ones() <= 1);
+        }
+        if knife.is_crowded {
             let facets =
                 |corner: u32| self.vertices[self.corners[corner as usize].vertex as usize].facets;
             edges.retain(|&[from, to]| {
@@ -209,7 +220,7 @@ impl Polytopes {
         simd: S,
         knife: Knife,
     ) -> (std::ops::Range<usize>, u32) {
-        self.find_edges(simd, ABOVE, BELOW, knife.is_crowded);
+        self.find_edges(simd, ABOVE, BELOW, knife);
         let (edges, stride) = (&self.scratch.edges, 2 + 2 * knife.batch.blocks());
         let (first_corner, first_vertex, first_number) =
             (self.corners.top(), self.vertices.top(), self.numbers.top());
@@ -256,7 +267,7 @@ impl Polytopes {
     /// Pushes a corner for each edge from `side` to a corner on the cut, at that same point.
     #[inline(never)]
     fn touch(&mut self, side: usize, knife: Knife) {
-        dispatch!(creases_exact::simd_level(), simd => self.find_edges(simd, side, ON, knife.is_crowded));
+        dispatch!(creases_exact::simd_level(), simd => self.find_edges(simd, side, ON, knife));
         let stride = 2 + 2 * knife.batch.blocks();
         for &[from, to] in &self.scratch.edges {
             let (from, to) = (self.corners[from as usize], self.corners[to as usize]);
