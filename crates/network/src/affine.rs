@@ -58,7 +58,9 @@ impl Affine {
     /// Makes a row of the terms from these places on.
     fn close_row(&mut self, first_column: usize, first_weight: usize, bias: Number) {
         let own = &self.columns[first_column..];
-        let row = match self.rows.last().filter(|last| self.columns_of(last) == own).cloned() {
+        // Comparing two empty lists is slow on some processors, and would save nothing.
+        let last = self.rows.last().filter(|last| !own.is_empty() && self.columns_of(last) == own);
+        let row = match last.cloned() {
             Some(last) => {
                 self.columns.truncate(first_column);
                 Row { first_weight, shift: 0, ..last }
