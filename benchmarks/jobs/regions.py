@@ -11,8 +11,8 @@ from ..harness import best_of, creases, duration, peak_megabytes, table
 from ..networks import Layer, name, random_layers, save, uniform
 
 BOX = "--box=-1:1"
-SHAPES = [(2, 8, 2), (2, 128, 5), (2, 256, 6), (3, 64, 4), (4, 32, 3), (5, 16, 3), (6, 12, 2), (7, 12, 2), (8, 10, 2)]
-SHAPES += [(12, 10, 2), (20, 8, 2)]
+SHAPES = [(2, 8, 2), (2, 128, 5), (2, 256, 6), (3, 64, 4), (4, 32, 3), (5, 16, 3), (6, 12, 2), (7, 12, 2), (7, 24, 1)]
+SHAPES += [(8, 10, 2), (12, 10, 2), (20, 8, 2)]
 
 
 def shapes(scratch: Path) -> str:
@@ -81,7 +81,8 @@ def section(scratch: Path) -> str:
 ## Regions
 
 Random He-initialised networks on `[-1, 1]^d`, on one thread unless the column says otherwise. "Graph" adds the
-adjacencies and linear regions to the count.
+adjacencies and linear regions to the count. The count builds no cells for the last layer, so it is furthest ahead on
+shallow networks.
 
 {shapes(scratch)}
 Beside the peers, which run in process on one worker and are not exact. regioncam works in `float32` on the square, and

@@ -33,11 +33,11 @@ def ternary(layer: Layer) -> Layer:
     return np.clip(np.round(weight * np.sqrt(weight.shape[1] / 2)), -1, 1).astype(np.float32), np.round(4 * bias)
 
 
-# Each kind, with widths that give about as many cells with three inputs and with eight.
+# Each kind, with its width for three inputs and for eight.
 KINDS: list[tuple[str, tuple[int, int], Callable[[Layer], Layer]]] = [
     ("generic", (64, 12), lambda layer: layer),
     ("zero biases", (192, 12), lambda layer: (layer[0], 0 * layer[1])),
-    ("90% pruned", (192, 56), pruned),
+    ("90% pruned", (192, 36), pruned),
     ("int8 weights", (64, 12), quantised),
     ("ternary weights", (96, 16), ternary),
     ("repeated neurons", (128, 24), repeated),
