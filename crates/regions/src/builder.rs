@@ -8,7 +8,7 @@ use crate::context::Context;
 use crate::graph::scattered;
 use crate::lanes::{LANES, Lanes, bits};
 use crate::piece::{Piece, Pieces, Walls};
-use crate::rows::{Form, lead_entry};
+use crate::rows::{Batch, Form, lead_entry};
 use crate::system::{Front, Marks, Pass, Scope, Sweep, System, range};
 use crate::{Cell, Engine, Pattern};
 
@@ -30,8 +30,12 @@ pub struct Inequalities {
 #[derive(Clone, Copy)]
 struct Stop {
     piece: Piece,
-    /// How many blocks of inequalities hold on it.
+    /// It is on the way to every cell whose pattern is the same before this unit.
+    unit: usize,
+    /// How many blocks of inequalities hold on it, but for the `pending` rows of `batch`.
     blocks: usize,
+    batch: Batch,
+    pending: u32,
     /// The heights of the stacks of pieces and of rows.
     tops: ([usize; 3], usize),
 }
@@ -46,7 +50,7 @@ pub struct Builder<'a> {
     sweep: Sweep,
     marks: Vec<Marks>,
     pieces: Pieces,
-    /// The whole domain, then its part after each batch of the last cell's inequalities.
+    /// The whole domain, then its parts on the way to the last cell.
     path: Vec<Stop>,
     /// The inequalities of the last cell, and a block of rows for each eight.
     pub inequalities: Vec<Inequalities>,
@@ -59,7 +63,8 @@ impl<'a> Builder<'a> {
     pub fn new(engine: &'a Engine, chart: &'a Chart, by_programs: bool) -> Self {
         let mut context = Context::new(engine, chart);
         let (pieces, piece) = Pieces::new(&mut context, by_programs);
-        let path = vec![Stop { piece, blocks: 0, tops: (pieces.top(), context.rows.top()) }];
+        let (batch, tops) = (Batch { first: 0, count: 0 }, (pieces.top(), context.rows.top()));
+        let path = vec![Stop { piece, unit: 0, blocks: 0, batch, pending: 0, tops }];
         let system = System::root(&engine.circuit, &engine.wiring, chart, true);
         let stride = context.rows.stride;
         let probe = (0..stride - 1).map(|at| scattered(at) / (2 * stride) as f64).collect();
@@ -81,24 +86,50 @@ impl<'a> Builder<'a> {
     /// belongs to the first neuron that flips across it.
     pub fn build(&mut self, pattern: &Pattern) -> Piece {
         self.list_inequalities(pattern);
-        let Stop { mut piece, mut blocks, tops } = self.path[self.path.len() - 1];
-        self.pieces.unwind(tops.0);
-        self.context.rows.unwind(tops.1);
-        while blocks < self.inequalities.len() {
-            piece = self.pieces.renew(&mut self.context, piece);
-            let mut suspects = SmallVec::<[_; 2 * LANES]>::new();
-            while blocks < self.inequalities.len() && suspects.len() < LANES / 2 {
-                suspects.extend(bits(self.may_fail(blocks)).map(|lane| (blocks, lane)));
-                blocks += 1;
+        let mut stop = self.path[self.path.len() - 1];
+        self.pieces.unwind(stop.tops.0);
+        self.context.rows.unwind(stop.tops.1);
+        loop {
+            stop.pending &= stop.piece.above & stop.piece.below;
+            if let Some(lane) = bits(stop.pending).next() {
+                if let Form::Unit(unit) = self.context.rows.form(stop.batch.first + lane) {
+                    self.remember(Stop { unit: unit as usize, ..stop });
+                }
+                stop.piece = self.pieces.clip(&mut self.context, stop.piece, stop.batch, lane);
+                stop.pending &= stop.pending - 1;
+            } else if let Some(next) = self.inequalities.get(stop.blocks) {
+                self.remember(Stop { unit: self.system.unit(next.block * LANES), ..stop });
+                stop = self.load_next_batch(stop);
+            } else {
+                return stop.piece;
             }
-            piece = self.cut_by(piece, &suspects);
-            self.path.push(Stop {
-                piece,
-                blocks,
-                tops: (self.pieces.top(), self.context.rows.top()),
-            });
         }
-        piece
+    }
+
+    fn remember(&mut self, stop: Stop) {
+        self.path.pop_if(|last| last.unit == stop.unit);
+        self.path.push(Stop { tops: (self.pieces.top(), self.context.rows.top()), ..stop });
+    }
+
+    /// Takes up the next few inequalities, all of one stage, that may fail on a stop's piece.
+    fn load_next_batch(&mut self, stop: Stop) -> Stop {
+        let (piece, mut blocks) = (self.renew(stop.piece), stop.blocks);
+        let stage = |at: usize| Some(self.system.blocks()[self.inequalities.get(at)?.block].stage);
+        let mut suspects = SmallVec::<[_; 2 * LANES]>::new();
+        while stage(blocks) == stage(stop.blocks) && suspects.len() < LANES / 2 {
+            suspects.extend(bits(self.may_fail(blocks)).map(|lane| (blocks, lane)));
+            blocks += 1;
+        }
+        let (batch, stride) = (self.context.rows.push(suspects.len()), self.context.rows.stride);
+        for (row, (index, lane)) in (batch.first..).zip(suspects) {
+            let entry = |entry: usize| self.rows[index * stride + entry].0[lane];
+            self.context.rows.set(row, self.inequalities[index].forms[lane], entry);
+        }
+        let piece = match batch.count {
+            0 => piece,
+            _ => self.pieces.prepare(&mut self.context, piece, batch),
+        };
+        Stop { piece, blocks, batch, pending: batch.all(), ..stop }
     }
 
     /// The inequalities of a block that bounds do not show to hold on the piece that was last renewed.
@@ -121,6 +152,10 @@ impl<'a> Builder<'a> {
         walls
     }
 
+    pub fn renew(&mut self, piece: Piece) -> Piece {
+        self.pieces.renew(&mut self.context, piece)
+    }
+
     /// The piece that was last built, as a cell.
     pub fn view(&mut self, piece: Piece) -> Cell<'_, 'a> {
         let (context, pieces) = (&mut self.context, &mut self.pieces);
@@ -136,11 +171,13 @@ impl<'a> Builder<'a> {
 
     /// Computes every row under `pattern`, without building the cell.
     pub fn list_inequalities(&mut self, pattern: &Pattern) {
-        let resume = (!self.marks.is_empty()).then(|| self.first_changed_block(pattern));
-        let (blocks, first) = (self.system.blocks(), resume.unwrap_or(0));
-        if first == blocks.len() {
+        let is_first = self.marks.is_empty();
+        let Some(changed) = (if is_first { Some(0) } else { self.first_change(pattern) }) else {
             return;
-        }
+        };
+        let blocks = self.system.blocks();
+        let first = self.context.engine.wiring.slots[changed] as usize / LANES;
+        let resume = (!is_first).then_some(first);
         self.context.pattern.clone_from(pattern);
         self.marks.truncate(first);
         self.marks.extend(
@@ -160,7 +197,7 @@ impl<'a> Builder<'a> {
         let kept = self.inequalities.partition_point(|these| these.block < first);
         self.inequalities.truncate(kept);
         self.rows.truncate(kept * self.context.rows.stride);
-        self.path.truncate(self.path.partition_point(|stop| stop.blocks <= kept));
+        self.path.truncate(self.path.partition_point(|stop| stop.unit <= changed));
         let later = blocks.iter().enumerate().skip(first);
         for (index, block) in later.filter(|(_, block)| block.marks.open != 0) {
             let (forms, start) = (block.units.map(Form::Unit), self.rows.len());
@@ -200,36 +237,15 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// The first block whose inequalities under `pattern` are not those of the last one.
-    fn first_changed_block(&self, pattern: &Pattern) -> usize {
-        let (engine, changed) =
-            (self.context.engine, self.context.pattern.differences(pattern).next());
-        changed.map_or(self.system.blocks().len(), |unit| {
-            let stage = engine.circuit.stage_of(unit);
-            let unit = if let Gate::Max(_) = stage.gate { stage.group(unit).1.start } else { unit };
-            engine.wiring.slots[unit] as usize / LANES
-        })
+    /// The first unit whose inequality under `pattern` is not that of the last one.
+    fn first_change(&self, pattern: &Pattern) -> Option<usize> {
+        let unit = self.context.pattern.differences(pattern).next()?;
+        let stage = self.context.engine.circuit.stage_of(unit);
+        Some(if let Gate::Max(_) = stage.gate { stage.group(unit).1.start } else { unit })
     }
 
     /// The outputs' rows under the last pattern.
     pub fn outputs(&self) -> (&Sweep, usize) {
         (&self.sweep, self.system.first_output())
-    }
-
-    /// The part of `piece` on which some inequalities hold, each given by its block and lane.
-    fn cut_by(&mut self, piece: Piece, inequalities: &[(usize, usize)]) -> Piece {
-        if inequalities.is_empty() {
-            return piece;
-        }
-        let (batch, stride) =
-            (self.context.rows.push(inequalities.len()), self.context.rows.stride);
-        let mut positive = 0;
-        for (place, &(index, lane)) in inequalities.iter().enumerate() {
-            let these = &self.inequalities[index];
-            let entry = |entry: usize| self.rows[index * stride + entry].0[lane];
-            self.context.rows.set(batch.first + place, these.forms[lane], entry);
-            positive |= u32::from(these.positive >> lane & 1) << place;
-        }
-        self.pieces.clip(&mut self.context, piece, batch, positive)
     }
 }

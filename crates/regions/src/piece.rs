@@ -165,32 +165,34 @@ impl Pieces {
         }
     }
 
-    /// The part of `piece` on which the rows of `batch` that are in `positive` are so and the
-    /// others negative or zero throughout. There must be one.
+    /// The same piece, ready to be clipped by the rows of `batch`. Unlike [`Self::load`], this may
+    /// take a row to cross it that does not.
+    pub fn prepare(&mut self, context: &mut Context, piece: Piece, batch: Batch) -> Piece {
+        match self {
+            Self::Polytopes(_) => self.load(context, piece, batch, batch.all()),
+            Self::Programs(_) => {
+                context.sharpen_vague(batch);
+                Piece { above: batch.all(), below: batch.all(), ..piece }
+            }
+        }
+    }
+
+    /// The part of `piece` on the side of a crossing row that the context's pattern gives it, ready
+    /// for the later rows of the batch.
     pub fn clip(
         &mut self,
         context: &mut Context,
         piece: Piece,
         batch: Batch,
-        positive: u32,
+        lane: usize,
     ) -> Piece {
-        context.sharpen_vague(batch);
-        let is_positive = |lane: usize| positive >> lane & 1 == 1;
+        let positive = !context.is_negative(context.rows.form(batch.first + lane));
         match self {
             Self::Polytopes(polytopes) => {
-                let loaded = polytopes.load(context, piece, batch, batch.all());
-                (0..batch.count).fold(loaded, |piece, lane| {
-                    let crossing = batch.all() & piece.above & piece.below;
-                    if crossing >> lane & 1 == 0 {
-                        return piece;
-                    }
-                    let parts = polytopes.cut(context, piece, batch, lane, crossing & (!1 << lane));
-                    parts[usize::from(is_positive(lane))]
-                })
+                let later = batch.all() & piece.above & piece.below & (!1 << lane);
+                polytopes.cut(context, piece, batch, lane, later)[usize::from(positive)]
             }
-            Self::Programs(programs) => (0..batch.count).fold(piece, |piece, lane| {
-                programs.clip(context, piece, batch.first + lane, is_positive(lane))
-            }),
+            Self::Programs(programs) => programs.clip(context, piece, batch.first + lane, positive),
         }
     }
 

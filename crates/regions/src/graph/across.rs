@@ -33,6 +33,8 @@ impl<'a> Builder<'a> {
                 .map_or(rival, |unit| unit as u32);
             self.context.rows.rename(wall, Form::Lead { winner, rival });
         }
+        // A cell may rescale its corners, which the pieces on the way to it must not see.
+        let piece = self.renew(piece);
         self.view(piece)
     }
 
