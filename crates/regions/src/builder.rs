@@ -117,7 +117,7 @@ impl<'a> Builder<'a> {
         let stage = |at: usize| Some(self.system.blocks()[self.inequalities.get(at)?.block].stage);
         let mut suspects = SmallVec::<[_; 2 * LANES]>::new();
         while stage(blocks) == stage(stop.blocks) && suspects.len() < LANES / 2 {
-            suspects.extend(bits(self.may_fail(blocks)).map(|lane| (blocks, lane)));
+            suspects.extend(self.may_fail(blocks).map(|lane| (blocks, lane)));
             blocks += 1;
         }
         let (batch, stride) = (self.context.rows.push(suspects.len()), self.context.rows.stride);
@@ -133,16 +133,16 @@ impl<'a> Builder<'a> {
     }
 
     /// The inequalities of a block that bounds do not show to hold on the piece that was last renewed.
-    fn may_fail(&self, block: usize) -> u8 {
+    fn may_fail(&self, block: usize) -> impl Iterator<Item = usize> {
         let Inequalities { used, twins, positive, block: index, .. } = self.inequalities[block];
         let (stride, hull) =
             (self.context.rows.stride, self.pieces.hull(self.context.is_unbounded()));
         let hull = hull.for_unit(self.system.unit(index * LANES));
         let (low, high) = range(&self.rows[block * stride..][..stride], hull);
-        let holds = |lane: usize| {
+        let holds = move |lane: usize| {
             if positive >> lane & 1 == 1 { low.0[lane] > 0.0 } else { high.0[lane] < 0.0 }
         };
-        (0..LANES).fold(used & !twins, |lanes, lane| lanes & !(u8::from(holds(lane)) << lane))
+        bits(used & !twins).filter(move |&lane| !holds(lane))
     }
 
     /// The rows of the walls of the piece that was last built, without the domain's, in order.

@@ -54,7 +54,7 @@ impl Polytopes {
         if wanted == 0 {
             return;
         }
-        let (facets, at) = (self.forms(corner, &context.rows), self.corners[corner].at as usize);
+        let at = self.corners[corner].at as usize;
         if self.numbers[at + 1].0.iter().any(|&error| error > STALE) && self.solve(context, corner)
         {
             self.reevaluate(context, corner, batch);
@@ -69,10 +69,9 @@ impl Polytopes {
         if wanted != 0 && self.solve(context, corner) {
             self.reevaluate(context, corner, batch);
         }
-        let is_infinite = facets.iter().any(|&form| is_far(context, form));
         let (vertex, numbers) = (self.vertex(corner), &self.numbers[at..]);
         let zeros = below_gap(context, &vertex, numbers, batch, self.undecided(corner, wanted));
-        wanted &= !if is_infinite {
+        wanted &= !if vertex.is_infinite(context) {
             self.decide_level_rows(context, corner, batch, zeros)
         } else {
             zeros
@@ -89,7 +88,7 @@ impl Polytopes {
         self.reevaluate(context, corner, batch);
         let untried = self.undecided(corner, wanted & !tiny);
         let wanted = wanted & !self.decide_by_structure(context, corner, batch, untried);
-        let mut exact = None;
+        let (facets, mut exact) = (self.forms(corner, &context.rows), None);
         for lane in bits(self.undecided(corner, wanted)) {
             let form = context.rows.form(batch.first + lane);
             context.effort.exact += 1;
@@ -115,13 +114,13 @@ impl Polytopes {
         batch: Batch,
         wanted: u32,
     ) -> u32 {
-        let (facets, mut decided) = (self.forms(corner, &context.rows), 0);
-        if !context.chart.central && facets.iter().any(|&form| is_far(context, form)) {
-            let level = spanned(context, &facets, batch, wanted, false);
+        let (vertex, mut decided) = (self.vertex(corner), 0);
+        if !context.chart.central && vertex.is_infinite(context) {
+            let level = spanned(context, &vertex, batch, wanted, false);
             self.has_met_level_row |= level != 0;
             decided = self.decide_level_rows(context, corner, batch, level);
         }
-        decided | spanned(context, &facets, batch, wanted & !decided, true)
+        decided | spanned(context, &vertex, batch, wanted & !decided, true)
     }
 
     /// Signs the `level` rows, which do not grow towards an infinitely far corner, and so have the
@@ -168,7 +167,7 @@ impl Polytopes {
             return false;
         }
         let vertex = *vertex;
-        let is_infinite = vertex.facet_rows().any(|row| is_far(context, context.rows.form(row)));
+        let is_infinite = vertex.is_infinite(context);
         let mut numbers = meet_any(context, &vertex, is_infinite);
         if numbers.is_none_or(|[_, errors]| errors.0.iter().any(|&error| error > STALE / 16.0))
             && vertex.facet_rows().filter(|&row| context.sharpen(row)).count() > 0
@@ -208,16 +207,22 @@ impl Polytopes {
     }
 }
 
+impl Vertex {
+    fn is_infinite(&self, context: &Context) -> bool {
+        self.facet_rows().any(|row| is_far(context, context.rows.form(row)))
+    }
+}
+
 /// Whether a form is a facet at infinity.
 fn is_far(context: &Context, form: Form) -> bool {
     context.is_unbounded() && matches!(form, Form::Frame(_))
 }
 
-/// Those of the `wanted` rows that the network's structure makes combinations of `facets`. Without
-/// `constants`, that holds for their linear parts.
+/// Those of the `wanted` rows that the network's structure makes combinations of a vertex's facets.
+/// Without `constants`, that holds for their linear parts.
 fn spanned(
     context: &mut Context,
-    facets: &[Form],
+    vertex: &Vertex,
     batch: Batch,
     wanted: u32,
     constants: bool,
@@ -226,7 +231,7 @@ fn spanned(
         return 0;
     }
     let (mut span, rows) = context.span(constants);
-    facets.iter().for_each(|&facet| _ = span.insert(facet));
+    vertex.facet_rows().for_each(|row| _ = span.insert(rows.form(row)));
     mask(bits(wanted).filter(|lane| span.contains(rows.form(batch.first + lane))))
 }
 
@@ -244,8 +249,7 @@ fn below_gap(
     // The point is a multiple of one whose w is 1, or whose greatest coordinate is if it has no w.
     let least = |at: usize| numbers[0].0[at].abs() - numbers[1].0[at];
     let w = context.chart.dimension();
-    let is_finite = numbers[0].0[w] != 0.0
-        || !vertex.facet_rows().any(|row| is_far(context, context.rows.form(row)));
+    let is_finite = numbers[0].0[w] != 0.0 || !vertex.is_infinite(context);
     let scale = if is_finite { least(w) } else { (0..w).map(least).fold(0.0, f64::max) };
     let determinant = context.determinant_bound(vertex.facet_rows());
     let is_zero = |&lane: &usize| {
